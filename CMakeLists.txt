@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(netloupe LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(EMSCRIPTEN)
+  add_compile_options(-fwasm-exceptions -msimd128 $<$<CONFIG:MinSizeRel>:-flto>)
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/libraries.cmake)
+
+# Designated initialisers leave out fields on purpose, and #embed is Clang's extension until C++26.
+add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers
+                    -Wno-c23-extensions)
+
+add_subdirectory(src)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  enable_testing()
+  add_subdirectory(tests)
+endif()

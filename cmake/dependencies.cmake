@@ -1,0 +1,30 @@
+find_program(FLATC flatc REQUIRED)
+find_program(PROTOC protoc REQUIRED)
+
+# Exposes one folder of headers. The prefix's whole include/ would give native headers to the
+# WebAssembly build.
+function(header_library name header)
+  find_path(${name}_PARENT ${name}/${header} PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  set(folder ${PROJECT_BINARY_DIR}/headers/${name})
+  file(MAKE_DIRECTORY ${folder})
+  file(CREATE_LINK ${${name}_PARENT}/${name} ${folder}/${name} SYMBOLIC)
+  add_library(${name}_headers INTERFACE)
+  target_include_directories(${name}_headers SYSTEM INTERFACE ${folder})
+endfunction()
+
+header_library(flatbuffers flatbuffers.h)
+header_library(rapidjson reader.h)
+
+if(EMSCRIPTEN)
+  enable_language(C)
+  set(protobuf_BUILD_TESTS OFF CACHE BOOL "")
+  set(protobuf_BUILD_PROTOC_BINARIES OFF CACHE BOOL "")
+  set(protobuf_WITH_ZLIB OFF CACHE BOOL "")
+  set(protobuf_INSTALL OFF CACHE BOOL "")
+  set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
+  set(CMAKE_WARN_DEPRECATED OFF CACHE BOOL "")
+  add_subdirectory($ENV{PROTOBUF_SOURCE} protobuf EXCLUDE_FROM_ALL SYSTEM)
+  target_compile_options(libprotobuf-lite PRIVATE -w)
+else()
+  find_package(Protobuf REQUIRED)
+endif()

@@ -1,0 +1,85 @@
+#include "formats/detect/open.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "formats/circle/circle.h"
+#include "formats/detect/mistakes.h"
+#include "formats/mnn/mnn.h"
+#include "formats/om/om.h"
+#include "formats/onnx/onnx.h"
+#include "formats/rknn/rknn.h"
+#include "formats/tflite/tflite.h"
+#include "formats/tnn/tnn.h"
+
+namespace netloupe {
+namespace {
+
+// Formats with magic bytes come before those known by structure alone.
+constexpr std::array kFormats{&tflite::kFormat, &circle::kFormat, &rknn::kFormat, &om::kFormat,
+                              &tnn::kFormat,    &mnn::kFormat,    &onnx::kFormat};
+
+bool accepts(const Format& format, const Range& file) {
+  try {
+    return format.recognize(file);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::span<const Format* const> formats() { return kFormats; }
+
+const Format* recognize(const Range& file) {
+  for (const Format* format : kFormats) {
+    if (accepts(*format, file)) return format;
+  }
+  return nullptr;
+}
+
+const OperatorTable& built_in_operators(const Format& format) {
+  static std::array<OperatorTable, kFormats.size()> tables;
+  OperatorTable& table = tables[std::ranges::find(kFormats, &format) - kFormats.begin()];
+  if (table.entries().empty()) table.load(format.operator_table());
+  return table;
+}
+
+Model read_model(const std::string& name, const Range& file, const Folder& folder,
+                 const std::vector<UserTable>& user_tables) {
+  const std::string place = name.empty() ? "the file" : printable(name);
+  // Reading comes first, so that a failing host isn't mistaken for an unknown format.
+  within([&] { file.head(1); }, place);
+  const Format* format = recognize(file);
+  if (!format) fail(place, ": ", why_not_a_model(name, file));
+
+  const auto operators = std::make_shared<OperatorTable>(&built_in_operators(*format));
+  for (const UserTable& table : user_tables) {
+    within([&] { operators->load(table.json); }, printable(table.name));
+  }
+
+  ModelBuilder builder(file.size());
+  builder.model().format = format->name;
+  builder.model().lower = format->lower;
+  builder.model().schemas = operators;
+  return within(
+      [&] {
+        format->read({name, file, folder, *operators}, builder);
+        return builder.finish();
+      },
+      place);
+}
+
+std::string documentation_url(const Model& model, const Node& node) {
+  if (!node.schema) return "";
+  const std::string& url = node.schema->url;
+  // A user's table must not be able to put a javascript: link on the page.
+  if (url.starts_with("https://") || url.starts_with("http://")) return url;
+  for (const Format* format : kFormats) {
+    if (format->name == model.format && format->documentation) return format->documentation(node);
+  }
+  return "";
+}
+
+}  // namespace netloupe

@@ -1,0 +1,29 @@
+// Random access to the bytes of a file, wherever the host keeps them.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace netloupe {
+
+using Bytes = std::vector<uint8_t>;
+
+class Source {
+ public:
+  virtual ~Source() = default;
+  virtual uint64_t size() const = 0;
+  // The caller, Range, has checked the bounds.
+  virtual void read(uint64_t offset, std::span<uint8_t> out) const = 0;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+SourcePtr memory_source(Bytes bytes);
+
+// For hosts where every read is slow, whatever its size: reads a small file whole, and a large one
+// in pages, of which it keeps a bounded number.
+SourcePtr cached_source(SourcePtr source);
+
+}  // namespace netloupe

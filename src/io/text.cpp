@@ -1,0 +1,195 @@
+#include "io/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+
+namespace netloupe {
+namespace {
+
+constexpr std::string_view kWhiteSpace = " \t\r\n\v\f";
+constexpr std::string_view kReplacementText = "\xEF\xBF\xBD";
+constexpr char32_t kReplacement = 0xFFFD;
+
+std::string printed(const char* format, int precision, double number) {
+  std::array<char, 40> buffer{};
+  std::snprintf(buffer.data(), buffer.size(), format, precision, number);
+  return buffer.data();
+}
+
+bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
+// Direction overrides count, since they reorder the text that follows a name.
+bool is_control(char32_t character) {
+  return character < 0x20 || (character >= 0x7F && character < 0xA0) ||
+         (character >= 0x202A && character <= 0x202E) ||
+         (character >= 0x2066 && character <= 0x2069) || character == 0xFFFE || character == 0xFFFF;
+}
+
+std::string cleaned(std::string_view text, bool spell_out_controls) {
+  if (is_plain_ascii(text)) return std::string(text);
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t character = take_character(text);
+    if (character == kReplacement) {
+      result += kReplacementText;
+    } else if (spell_out_controls && is_control(character)) {
+      const char* prefix = character < 0x10 ? "\\x0" : character < 0x100 ? "\\x" : "\\u";
+      result += prefix + hex(character).substr(2);
+    } else {
+      result += before.substr(0, before.size() - text.size());
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+void Piece::append_to(std::string& text) const {
+  switch (kind_) {
+    case Kind::kText: text += text_; break;
+    case Kind::kSigned: text += std::to_string(static_cast<int64_t>(integer_)); break;
+    case Kind::kUnsigned: text += std::to_string(integer_); break;
+    case Kind::kReal: text += real_text(real_); break;
+  }
+}
+
+std::string concatenate(std::initializer_list<Piece> pieces) {
+  std::string text;
+  for (const Piece& piece : pieces) piece.append_to(text);
+  return text;
+}
+
+std::string hex(uint64_t number) {
+  std::array<char, 16> digits{};
+  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr;
+  return "0x" + std::string(digits.data(), end);
+}
+
+std::string real_text(double number) {
+  if (std::isnan(number)) return "NaN";
+  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  if (std::abs(number) < 1e15 && number == std::trunc(number)) {
+    return std::to_string(static_cast<int64_t>(number));
+  }
+  const auto single = static_cast<float>(number);
+  const bool is_single = single == number;
+  for (int digits = is_single ? 6 : 15; digits < 17; ++digits) {
+    std::string text = printed("%.*g", digits, number);
+    const double parsed = std::strtod(text.c_str(), nullptr);
+    if (is_single ? static_cast<float>(parsed) == single : parsed == number) return text;
+  }
+  return printed("%.*g", 17, number);
+}
+
+std::string count_text(uint64_t count) {
+  std::string text = std::to_string(count);
+  for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return text;
+}
+
+std::string byte_size_text(uint64_t bytes) {
+  if (bytes < 1024) return cat(bytes, bytes == 1 ? " byte" : " bytes");
+  constexpr std::array kUnits{" KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+  double size = static_cast<double>(bytes) / 1024;
+  size_t unit = 0;
+  for (; size >= 1024; ++unit) size /= 1024;
+  return printed("%.*f", size < 100 ? 1 : 0, size) + kUnits[unit];
+}
+
+std::string quoted(std::string_view text) {
+  constexpr size_t kLongest = 120;
+  std::string_view rest = text;
+  for (size_t count = 0; count < kLongest && !rest.empty(); ++count) take_character(rest);
+  text.remove_suffix(rest.size());
+  return cat("\"", printable(text), rest.empty() ? "\"" : "…\"");
+}
+
+std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& byte : result) {
+    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts) {
+    if (&part != parts.data()) text += separator;
+    text += part;
+  }
+  return text;
+}
+
+std::string_view trim(std::string_view text) {
+  const size_t first = text.find_first_not_of(kWhiteSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kWhiteSpace) + 1 - first);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  while (true) {
+    const size_t end = text.find_first_of(separators);
+    parts.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::vector<std::string_view> words(std::string_view text) {
+  std::vector<std::string_view> parts = split(text, kWhiteSpace);
+  std::erase(parts, std::string_view());
+  return parts;
+}
+
+std::optional<int64_t> parse_integer(std::string_view text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double number = std::strtod(terminated.c_str(), &end);
+  if (text.empty() || end != terminated.c_str() + terminated.size()) return std::nullopt;
+  return number;
+}
+
+char32_t take_character(std::string_view& text) {
+  const auto lead = static_cast<uint8_t>(text.front());
+  text.remove_prefix(1);
+  if (lead < 0x80) return lead;
+  const size_t trailing = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < trailing) return kReplacement;
+
+  char32_t character = lead & (0x3FU >> trailing);
+  for (const char byte : text.substr(0, trailing)) {
+    if ((static_cast<uint8_t>(byte) & 0xC0) != 0x80) return kReplacement;
+    character = character << 6 | (static_cast<uint8_t>(byte) & 0x3F);
+  }
+  constexpr std::array<char32_t, 4> kLeast{0, 0x80, 0x800, 0x10000};
+  const bool is_surrogate = character >= 0xD800 && character <= 0xDFFF;
+  if (character < kLeast[trailing] || character > 0x10FFFF || is_surrogate) return kReplacement;
+  text.remove_prefix(trailing);
+  return character;
+}
+
+std::string valid_utf8(std::string_view text) { return cleaned(text, false); }
+
+std::string printable(std::string_view text) { return cleaned(text, true); }
+
+}  // namespace netloupe

@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+find_package(flatbuffers REQUIRED)
+
+add_library(support STATIC support/sample.cpp support/dump.cpp)
+target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(support PUBLIC formats flatbuffers::flatbuffers)
+
+# netloupe_test(NAME FOLDER DEPENDENCY...): the program NAME_test, from FOLDER/*.cpp.
+function(netloupe_test name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "samples\\.cpp$")
+  if(sources)
+    add_executable(${name}_test ${sources})
+    target_include_directories(${name}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+    add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+endfunction()
+
+netloupe_test(io io io)
+netloupe_test(model model model)
+netloupe_test(registry registry registry)
+netloupe_test(tensor tensor tensor)
+netloupe_test(layout layout layout)
+netloupe_test(analysis analysis analysis support)
+netloupe_test(scene scene scene support)
+netloupe_test(flat formats/flat support)
+netloupe_test(proto formats/proto support)
+netloupe_test(detect formats/detect support)
+
+# Each format's *samples.cpp makes small models, which every test program of that format checks,
+# and which netloupe-samples writes out for the other suites.
+add_library(sample_checks OBJECT support/sample_checks.cpp)
+target_link_libraries(sample_checks PUBLIC support GTest::gmock)
+set(all_samples "")
+foreach(format circle mnn om onnx rknn tflite tnn)
+  file(GLOB sources CONFIGURE_DEPENDS formats/${format}/*samples.cpp)
+  if(sources)
+    add_library(${format}_samples OBJECT ${sources})
+    target_link_libraries(${format}_samples PUBLIC support)
+    netloupe_test(${format} formats/${format} ${format}_samples sample_checks)
+    list(APPEND all_samples ${format}_samples)
+  endif()
+endforeach()
+
+netloupe_test(document document document support ${all_samples})
+
+add_executable(netloupe-samples tools/samples.cpp)
+target_link_libraries(netloupe-samples PRIVATE support ${all_samples})
+
+add_executable(netloupe-native tools/native.cpp)
+target_link_libraries(netloupe-native PRIVATE support report)

@@ -1,0 +1,87 @@
+// The readers as a native program, for debuggers and sanitizers.
+//   netloupe-native inspect FILE [--json] [--no-stored-shapes] [--no-inference] [--input NAME=1,3]
+// Without --json it prints the dump that the tests compare.
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "analysis/infer.h"
+#include "report/model_json.h"
+#include "support/dump.h"
+#include "support/sample.h"
+
+namespace netloupe {
+namespace {
+
+namespace fs = std::filesystem;
+
+class DiskSource final : public Source {
+ public:
+  explicit DiskSource(const fs::path& path)
+      : size_(fs::file_size(path)), stream_(path, std::ios::binary) {}
+
+  uint64_t size() const override { return size_; }
+
+  void read(uint64_t offset, std::span<uint8_t> out) const override {
+    stream_.seekg(static_cast<std::streamoff>(offset));
+    stream_.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()));
+    if (!stream_) fail("the file can't be read");
+  }
+
+ private:
+  uint64_t size_;
+  mutable std::ifstream stream_;
+};
+
+class DiskFolder final : public Folder {
+ public:
+  explicit DiskFolder(fs::path path) : path_(std::move(path)) {}
+
+  std::optional<Range> open(const std::string& path) const override {
+    std::error_code ignored;
+    if (!fs::is_regular_file(path_ / path, ignored)) return std::nullopt;
+    return Range(cached_source(std::make_shared<DiskSource>(path_ / path)));
+  }
+
+ private:
+  fs::path path_;
+};
+
+InputShape parse_input(const std::string& text) {
+  const size_t equals = text.rfind('=');
+  Ints sizes;
+  for (const std::string_view size : split(std::string_view(text).substr(equals + 1), ",")) {
+    sizes.push_back(parse_integer(size).value_or(-1));
+  }
+  return {text.substr(0, equals), shape_of(sizes)};
+}
+
+void inspect(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 2) fail("usage: netloupe-native inspect FILE [--json]");
+  const auto has = [&](const char* flag) { return std::ranges::contains(arguments, flag); };
+  std::vector<InputShape> inputs;
+  for (size_t index = 2; index + 1 < arguments.size(); ++index) {
+    if (arguments[index] == "--input") inputs.push_back(parse_input(arguments[index + 1]));
+  }
+
+  const fs::path path = arguments[1];
+  const DiskFolder folder(path.parent_path());
+  const std::optional<Range> file = folder.open(path.filename());
+  if (!file) fail(path.string(), " is not a file");
+  Model model = read_model(path.filename(), *file, folder);
+  if (has("--no-stored-shapes")) forget_stored_shapes(model);
+  if (!has("--no-inference")) infer_shapes(model, inputs);
+  std::cout << (has("--json") ? model_json(model) : testing::dump(model));
+}
+
+}  // namespace
+}  // namespace netloupe
+
+int main(int argc, char** argv) try {
+  netloupe::inspect({argv + 1, argv + argc});
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << "\n";
+  return 1;
+}
