@@ -1,0 +1,39 @@
+import type { MainModule } from "#wasm/netloupe.js";
+
+/** A model was refused, or a request made no sense. The message names the cause. */
+export class ModelError extends Error {
+  override name = "ModelError";
+}
+
+/** The core trapped or ran out of memory. Its instance must not be used again. */
+export class CrashError extends Error {
+  override name = "CrashError";
+}
+
+/** Turns what WebAssembly throws into one of the two errors above. */
+export function translatingErrors<Result>(core: MainModule, call: () => Result): Result {
+  const stack = core.stackSave();
+  try {
+    return call();
+  } catch (thrown) {
+    // An exception that leaves WebAssembly doesn't give back its frames of the C++ stack.
+    core.stackRestore(stack);
+    if (thrown instanceof Error && thrown.name === "ModelError") {
+      throw new ModelError(thrown.message);
+    }
+    const cause = thrown instanceof Error ? thrown.message : "an unexpected exception";
+    throw new CrashError(`netloupe's core stopped (${cause})`, { cause: thrown });
+  }
+}
+
+/** An object of the core whose every method translates errors. */
+export function guarded<Bound extends object>(core: MainModule, bound: Bound): Bound {
+  return new Proxy(bound, {
+    get:
+      (target, method) =>
+      (...parameters: unknown[]) =>
+        translatingErrors(core, () =>
+          Reflect.apply(Reflect.get(target, method) as () => unknown, target, parameters),
+        ),
+  });
+}

@@ -1,0 +1,20 @@
+// What the page and the worker say to each other when a model is opened.
+import type { InputSizes } from "../core/types.ts";
+
+/** A file by absolute URL, or by content. `path` is its name, with folders if a folder was given. */
+export type FileSource = { url: string } | { path: string; blob: Blob };
+
+export interface OpenRequest {
+  /** The model and its companions, in any order. Zip and gzip archives are unpacked. */
+  files: FileSource[];
+  /** The user's own operator tables. */
+  operators?: FileSource[];
+  inputs?: InputSizes;
+}
+
+export interface Progress {
+  phase: "download" | "unpack" | "read";
+  /** In bytes. The total is null where it is not known. */
+  loaded: number;
+  total: number | null;
+}
