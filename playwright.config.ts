@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+/** Undefined leaves the choice to Playwright, which then uses the browser that it installed. */
+function findChromium(): string | undefined {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((bin) => join(bin, "chromium"));
+  return process.env.NETLOUPE_CHROMIUM || onPath.find((path) => existsSync(path));
+}
+
+export default defineConfig({
+  testDir: "tests/browser",
+  testMatch: "*.spec.ts",
+  // Generous, because these only bound how long a failure takes on a busy machine.
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  use: {
+    viewport: { width: 1280, height: 800 },
+    contextOptions: { reducedMotion: "reduce" },
+    launchOptions: { executablePath: findChromium() },
+  },
+});
