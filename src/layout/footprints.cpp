@@ -1,0 +1,37 @@
+// Measures the room that each node takes with its label and its self-loops.
+// Guarantees: route.cpp draws nothing of a node's outside its footprint.
+// Cost: linear.
+#include <algorithm>
+
+#include "layout/phases.h"
+
+namespace netloupe::layout {
+
+Footprints measure_items(const BoxGraph& graph, const Dag& dag, const Grid& grid,
+                         const Spacing& spacing) {
+  Footprints footprints(grid.items.size());
+  for (uint32_t box = 0; box < count(graph.boxes); ++box) {
+    Footprint& footprint = footprints[box];
+    footprint.left = footprint.right = graph.boxes[box].width / 2;
+    footprint.height = graph.boxes[box].height;
+    if (!dag.loops[box].empty()) footprint.right += loop_reach(count(dag.loops[box]), spacing);
+    for (const uint32_t edge : dag.loops[box]) {
+      if (!dag.labelled_loops[edge]) continue;
+      footprint.right += spacing.label_gap + graph.edges[edge].label.width;
+      footprint.height = std::max(footprint.height, graph.edges[edge].label.height);
+    }
+  }
+
+  std::vector<bool> has_trunk(dag.node_count);
+  for (const Trunk& trunk : dag.trunks) {
+    Footprint& footprint = footprints[trunk.from];
+    if (has_trunk[trunk.from]) footprint.exits = footprint.left;
+    has_trunk[trunk.from] = true;
+    if (trunk.label_edge == kNone) continue;
+    const Size& label = graph.edges[trunk.label_edge].label;
+    footprint.label = {label.width + spacing.label_gap, label.height + spacing.label_gap};
+  }
+  return footprints;
+}
+
+}  // namespace netloupe::layout

@@ -1,0 +1,39 @@
+// The grid as crossing reduction sees it: columns, which never cross, and the ties between them.
+#pragma once
+
+#include "layout/phases.h"
+
+namespace netloupe::layout {
+
+// A link between two different columns.
+struct Tie {
+  uint32_t upper;
+  uint32_t lower;
+  uint32_t gap;
+};
+
+struct Weave {
+  std::span<const Column> columns;
+  std::span<const uint32_t> part_of_layer;
+  uint32_t main_count = 0;  // The first columns are main paths.
+  uint32_t layer_count = 0;
+  std::vector<Tie> ties;
+  Groups ties_in_gap;
+};
+
+// By column: a lower key is further left.
+using Keys = std::vector<double>;
+
+// Lists the columns from left to right.
+Indexes by_key(const Keys& keys);
+
+// The work that one sweep takes.
+uint64_t sweep_cost(const Weave& weave);
+
+// Reorders by barycentres in one direction, and returns the number of crossings that remain.
+uint64_t sweep(const Weave& weave, bool downwards, Keys& keys);
+
+// Moves columns to better places for as long as that helps and `budget` lasts.
+void sift(const Weave& weave, int64_t budget, Keys& keys);
+
+}  // namespace netloupe::layout
