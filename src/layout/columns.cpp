@@ -1,7 +1,8 @@
 // Cuts trunks into segments and links, and joins what must be drawn straight into columns.
 // Assumes: every arc points to a later layer.
-// Guarantees: a trunk has at most one segment, however long it is (Eiglsperger, Siebenhaller and
-// Kaufmann, 2005). The longest path of each part is one column, and so is each unbranched run.
+// Guarantees: a trunk has at most two segments, however long it is (after Eiglsperger, Siebenhaller
+// and Kaufmann, 2005). The longest path of each part is one column, and so is each run that has
+// no branches but twigs.
 // Cost: linear, but for a sort of each trunk's arcs.
 #include "layout/phases.h"
 
@@ -10,30 +11,42 @@ namespace {
 
 constexpr int32_t kBoxBulk = 4;
 
-void add_links(const Dag& dag, const Layers& layers, Grid& grid) {
-  std::vector<double> target_layers(dag.arcs.size());
-  for (uint32_t arc = 0; arc < count(dag.arcs); ++arc) {
-    target_layers[arc] = layers.of_node[dag.arcs[arc].to];
+// A trunk that goes far must stand clear of all that it passes. Its targets within this many layers
+// would be reached by a detour, out and back, so they get a segment of their own.
+constexpr uint32_t kNear = 6;
+constexpr uint32_t kFar = 3 * kNear;
+
+// Adds links to the targets of `arcs`, which are sorted by layer, and a segment if they need one.
+void add_branch(const Dag& dag, uint32_t trunk, std::span<const uint32_t> arcs, Grid& grid) {
+  const uint32_t source = dag.trunks[trunk].from;
+  const uint32_t first_gap = grid.items[source].top;
+  uint32_t upper = source;
+  for (const uint32_t arc : arcs) {
+    const uint32_t gap = grid.items[dag.arcs[arc].to].top - 1;
+    if (gap > first_gap && upper == source) {
+      upper = count(grid.items);
+      grid.items.push_back({first_gap + 1, grid.items[dag.arcs[arcs.back()].to].top - 1});
+      grid.links.push_back({source, upper, first_gap, trunk, kNone});
+    }
+    grid.links.push_back({upper, dag.arcs[arc].to, gap, trunk, dag.arcs[arc].edge});
   }
-  Indexes arcs = first_indexes(count(dag.arcs));
+}
+
+void add_links(const Dag& dag, const Layers& layers, Grid& grid) {
+  std::vector<double> spans;
+  spans.reserve(dag.arcs.size());
+  for (const Arc& arc : dag.arcs)
+    spans.push_back(layers.of_node[arc.to] - layers.of_node[arc.from]);
+  Indexes all_arcs = first_indexes(count(dag.arcs));
   grid.links.reserve(dag.arcs.size() + dag.trunks.size());
   for (uint32_t index = 0; index < count(dag.trunks); ++index) {
     const Trunk& trunk = dag.trunks[index];
-    const auto own = std::span(arcs).subspan(trunk.first_arc, trunk.end_arc - trunk.first_arc);
-    sort_by_key(own, target_layers);
-
-    const uint32_t first_gap = layers.of_node[trunk.from];
-    const uint32_t last_gap = layers.of_node[dag.arcs[own.back()].to] - 1;
-    uint32_t upper = trunk.from;
-    for (const uint32_t arc : own) {
-      const uint32_t gap = layers.of_node[dag.arcs[arc].to] - 1;
-      if (gap > first_gap && upper == trunk.from) {
-        upper = count(grid.items);
-        grid.items.push_back({first_gap + 1, last_gap});
-        grid.links.push_back({trunk.from, upper, first_gap, index, kNone});
-      }
-      grid.links.push_back({upper, dag.arcs[arc].to, gap, index, dag.arcs[arc].edge});
-    }
+    const auto arcs = std::span(all_arcs).subspan(trunk.first_arc, trunk.end_arc - trunk.first_arc);
+    sort_by_key(arcs, spans);
+    uint32_t near = 0;
+    while (spans[arcs.back()] > kFar && spans[arcs[near]] <= kNear) ++near;
+    add_branch(dag, index, arcs.first(near), grid);
+    add_branch(dag, index, arcs.subspan(near), grid);
   }
 }
 

@@ -22,14 +22,15 @@ Footprints measure_items(const BoxGraph& graph, const Dag& dag, const Grid& grid
     }
   }
 
-  std::vector<bool> has_trunk(dag.node_count);
   for (const Trunk& trunk : dag.trunks) {
     Footprint& footprint = footprints[trunk.from];
-    if (has_trunk[trunk.from]) footprint.exits = footprint.left;
-    has_trunk[trunk.from] = true;
-    if (trunk.label_edge == kNone) continue;
-    const Size& label = graph.edges[trunk.label_edge].label;
-    footprint.label = {label.width + spacing.label_gap, label.height + spacing.label_gap};
+    if (trunk.label_edge != kNone) {
+      const Size& label = graph.edges[trunk.label_edge].label;
+      footprint.label = {label.width + spacing.label_gap, label.height + spacing.label_gap};
+    }
+    // A trunk may leave off centre for as long as its label stays under the box.
+    footprint.exits =
+        std::clamp(footprint.left - footprint.label.width, 0.0, footprint.left * kUsableWidth);
   }
   return footprints;
 }

@@ -39,6 +39,11 @@ class Groups {
     return {members_.data() + starts_[group], members_.data() + starts_[group + 1]};
   }
 
+  // Replaces each member m by names[m].
+  void rename(const Indexes& names) {
+    for (uint32_t& member : members_) member = names[member];
+  }
+
   // The members of all groups, one group after the other.
   Indexes all() && { return std::move(members_); }
 

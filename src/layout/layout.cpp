@@ -12,7 +12,7 @@ Drawing lay_out(const BoxGraph& graph, const Spacing& spacing) {
   const Footprints footprints = measure_items(graph, dag, grid, spacing);
   const Centers centers = place_columns(grid, layers, ordering, footprints, spacing);
   const Placement placement = stack_layers(grid, layers, centers, footprints, spacing);
-  const Ports ports = assign_ports(graph, dag, grid, placement, spacing);
+  const Ports ports = assign_ports(dag, grid, footprints, placement, spacing);
   return route_edges(graph, dag, grid, placement, ports, spacing);
 }
 

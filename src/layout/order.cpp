@@ -1,7 +1,7 @@
 // Orders the columns so that few lines cross.
 // Assumes: nothing; any order of columns can be drawn.
-// Guarantees: branches keep their file order unless another order saves a crossing.
-// Cost: a sort, then sweeps and sifting within a budget that is linear in the size of the grid.
+// Guarantees: the search starts from file order, and only depends on the input.
+// Cost: a sort, then two sweeps and sifting within a budget that is linear in the size of the grid.
 #include <algorithm>
 
 #include "layout/weave.h"
@@ -9,9 +9,8 @@
 namespace netloupe::layout {
 namespace {
 
-constexpr int64_t kWorkPerLink = 300;
-constexpr int64_t kLeastWork = 2'000'000;
-constexpr uint64_t kMostSweeps = 4;
+constexpr int64_t kWorkPerLink = 150;
+constexpr int64_t kLeastWork = 1'500'000;
 
 Weave make_weave(const Grid& grid, const Layers& layers) {
   Weave weave;
@@ -55,19 +54,15 @@ Indexes by_key(const Keys& keys) {
 Ordering reduce_crossings(const Grid& grid, const Layers& layers) {
   const Weave weave = make_weave(grid, layers);
   const int64_t budget = kLeastWork + (kWorkPerLink * count(grid.links));
-  Keys best = file_order(grid, layers);
+  Keys keys = file_order(grid, layers);
+  // Thousands of long lines side by side: even one look at every layer would take too long.
+  if (sweep_cost(weave) > budget / 2) return {by_key(keys)};
 
-  const uint64_t sweeps = std::min(kMostSweeps, static_cast<uint64_t>(budget) / sweep_cost(weave));
-  uint64_t fewest = UINT64_MAX;
-  Keys keys = best;
-  for (uint64_t index = 0; index < sweeps && fewest > 0; ++index) {
-    const uint64_t crossings = sweep(weave, index % 2 == 0, keys);
-    if (crossings >= fewest) continue;
-    fewest = crossings;
-    best = keys;
-  }
-  if (sweeps > 0) sift(weave, budget, best);
-  return {by_key(best)};
+  const uint64_t crossings = sweep(weave, true, keys);
+  Keys upwards = keys;
+  if (crossings > 0 && sweep(weave, false, upwards) < crossings) keys = upwards;
+  sift(weave, budget, keys);
+  return {by_key(keys)};
 }
 
 }  // namespace netloupe::layout

@@ -73,7 +73,7 @@ struct Column {
 struct Grid {
   uint32_t node_count = 0;
   std::vector<Item> items;  // The nodes, then the segments.
-  std::vector<Link> links;  // By trunk, then by gap.
+  std::vector<Link> links;  // By trunk. A link into a segment is followed by those out of it.
   // Column p is the main path of part p. The other columns follow.
   std::vector<Column> columns;
 };
@@ -87,13 +87,16 @@ struct Ordering {
 
 Ordering reduce_crossings(const Grid& grid, const Layers& layers);
 
+// The share of a box's width that lines may use, which keeps them off rounded corners.
+inline constexpr double kUsableWidth = 0.7;
+
 // The room that a node takes around its centre line.
 struct Footprint {
   double left = 0;
   double right = 0;
   double height = 0;
   double exits = 0;  // How far from the centre line its trunks may leave.
-  Size label = {};   // Below the node and right of the centre line, with its margins.
+  Size label = {};   // Below the node and right of its trunk, with its margins.
 };
 
 using Footprints = std::vector<Footprint>;  // By item. A segment takes no room.
@@ -135,7 +138,7 @@ struct Ports {
   std::vector<double> entry_of_link;
 };
 
-Ports assign_ports(const BoxGraph& graph, const Dag& dag, const Grid& grid,
+Ports assign_ports(const Dag& dag, const Grid& grid, const Footprints& footprints,
                    const Placement& placement, const Spacing& spacing);
 
 Drawing route_edges(const BoxGraph& graph, const Dag& dag, const Grid& grid,

@@ -50,17 +50,17 @@ class Separator {
   uint32_t rank_of(uint32_t item) const { return ranks_[grid_.items[item].column]; }
 
   // Labels hang below the boxes, so they need only clear the lines that leave the neighbour.
-  int32_t distance(uint32_t left_item, uint32_t right_item) const {
+  int64_t distance(uint32_t left_item, uint32_t right_item) const {
     const Footprint& left = footprints_[left_item];
     const Footprint& right = footprints_[right_item];
     const double gap = left.height > 0 && right.height > 0 ? spacing_.box_gap : spacing_.line_gap;
     const double for_boxes = left.right + gap + right.left;
     const double for_label = left.label.width + spacing_.line_gap + right.exits;
-    return static_cast<int32_t>(std::ceil(std::max(for_boxes, for_label)));
+    return static_cast<int64_t>(std::ceil(std::max(for_boxes, for_label)));
   }
 
   void keep_apart(uint32_t left, uint32_t right) {
-    const int32_t length = distance(current_item_[left], current_item_[right]);
+    const int64_t length = distance(current_item_[left], current_item_[right]);
     uint32_t& last = last_spring_[left];
     if (last != kNone && springs_[last].to == right) {
       springs_[last].length = std::max(springs_[last].length, length);

@@ -3,27 +3,24 @@
 // other ends, and a line between two boxes of one column stays vertical.
 // Cost: a sort of each box's lines.
 #include <algorithm>
+#include <cmath>
 
 #include "layout/phases.h"
 
 namespace netloupe::layout {
 namespace {
 
-// The share of a box's width that lines may use, which keeps them off rounded corners.
-constexpr double kUsableWidth = 0.7;
-
 // Replaces the x that each line comes from by the nearest x at which it can meet the box.
-void spread(std::span<uint32_t> lines, double center, double width, double line_gap,
+void spread(std::span<uint32_t> lines, double center, double reach, double line_gap,
             std::vector<double>& x) {
-  if (lines.size() == 1) x[lines.front()] = center;
-  if (lines.size() <= 1) return;
+  if (lines.empty()) return;
   sort_by_key(lines, x);
   uint32_t on_left = 0;
   while (on_left < count(lines) && x[lines[on_left]] < center) ++on_left;
 
-  const double reach = width * kUsableWidth / 2;
   const uint32_t last = count(lines) - 1;
-  const double step = std::min(line_gap, reach / std::max(on_left, last - std::min(on_left, last)));
+  const double step =
+      std::min(line_gap, reach / std::max({1U, on_left, last - std::min(on_left, last)}));
   double least = center - reach;
   for (uint32_t index = 0; index <= last; ++index) {
     const double most = index < on_left ? center - ((on_left - index) * step)
@@ -33,45 +30,47 @@ void spread(std::span<uint32_t> lines, double center, double width, double line_
   }
 }
 
-// For each trunk, the x that it heads for: straight down if any link goes there, else their mean.
+// For each trunk, the x that it heads for: where its links go, or straight down if they go both
+// ways.
 std::vector<double> trunk_headings(const Dag& dag, const Grid& grid, const Placement& placement) {
-  std::vector<double> headings(dag.trunks.size());
-  Indexes link_counts(dag.trunks.size());
+  std::vector<double> leftmost(dag.trunks.size(), INFINITY);
+  std::vector<double> rightmost(dag.trunks.size(), -INFINITY);
   for (const Link& link : grid.links) {
     if (link.upper >= grid.node_count) continue;
-    const uint32_t seen = ++link_counts[link.trunk];
-    headings[link.trunk] += (placement.x[link.lower] - headings[link.trunk]) / seen;
+    leftmost[link.trunk] = std::min(leftmost[link.trunk], placement.x[link.lower]);
+    rightmost[link.trunk] = std::max(rightmost[link.trunk], placement.x[link.lower]);
   }
-  for (const Link& link : grid.links) {
-    if (link.upper < grid.node_count && placement.x[link.upper] == placement.x[link.lower]) {
-      headings[link.trunk] = placement.x[link.upper];
-    }
+  std::vector<double> headings(dag.trunks.size());
+  for (uint32_t trunk = 0; trunk < count(headings); ++trunk) {
+    headings[trunk] =
+        std::clamp(placement.x[dag.trunks[trunk].from], leftmost[trunk], rightmost[trunk]);
   }
   return headings;
 }
 
 }  // namespace
 
-Ports assign_ports(const BoxGraph& graph, const Dag& dag, const Grid& grid,
+Ports assign_ports(const Dag& dag, const Grid& grid, const Footprints& footprints,
                    const Placement& placement, const Spacing& spacing) {
+  Ports ports{.exit_of_trunk = trunk_headings(dag, grid, placement)};
   Indexes lines;
-  const auto spread_all = [&](const Groups& lines_of_item, std::vector<double>& x) {
-    for (uint32_t item = 0; item < count(grid.items); ++item) {
-      const double width = item < count(graph.boxes) ? graph.boxes[item].width : 0;
-      lines.assign(lines_of_item[item].begin(), lines_of_item[item].end());
-      spread(lines, placement.x[item], width, spacing.line_gap, x);
-    }
-  };
-
-  Ports ports{.exit_of_trunk = trunk_headings(dag, grid, placement), .entry_of_link = {}};
-  spread_all(Groups(count(grid.items), dag.trunks, &Trunk::from), ports.exit_of_trunk);
+  const Groups leaving(grid.node_count, dag.trunks, &Trunk::from);
+  for (uint32_t node = 0; node < grid.node_count; ++node) {
+    lines.assign(leaving[node].begin(), leaving[node].end());
+    spread(lines, placement.x[node], footprints[node].exits, spacing.line_gap, ports.exit_of_trunk);
+  }
 
   ports.entry_of_link.reserve(grid.links.size());
   for (const Link& link : grid.links) {
     ports.entry_of_link.push_back(link.upper < grid.node_count ? ports.exit_of_trunk[link.trunk]
                                                                : placement.x[link.upper]);
   }
-  spread_all(Groups(count(grid.items), grid.links, &Link::lower), ports.entry_of_link);
+  const Groups entering(count(grid.items), grid.links, &Link::lower);
+  for (uint32_t item = 0; item < count(grid.items); ++item) {
+    lines.assign(entering[item].begin(), entering[item].end());
+    const double reach = lines.size() > 1 ? footprints[item].left * kUsableWidth : 0;
+    spread(lines, placement.x[item], reach, spacing.line_gap, ports.entry_of_link);
+  }
   return ports;
 }
 

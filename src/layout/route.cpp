@@ -117,24 +117,42 @@ class Router {
     // At a waypoint the pen is still down from the trunk before.
     if (is_box(trunk.from)) pen_.start({ports_.exit_of_trunk[index], bottom_of(trunk.from)}, kNone);
     if (trunk.label_edge != kNone) add_label(trunk);
+    pen_.down_to(placement_.levels[grid_.links[first_link].gap].turn_start);
 
-    const uint32_t longest_edge = grid_.links[end_link - 1].edge;
-    for (uint32_t link = first_link; link < end_link;) {
-      const uint32_t gap = grid_.links[link].gap;
-      pen_.down_to(placement_.levels[gap].turn_start);
-      const bool enters_segment = grid_.links[link].lower >= grid_.node_count;
-      if (enters_segment || link + 1 == end_link) {
-        draw_link(link++);
-        continue;
+    if (end_of_branch(first_link) == end_link) {
+      draw_branch(first_link, end_link);
+      return;
+    }
+    const Point fork = pen_.position();
+    const uint32_t stem = pen_.fork(grid_.links[end_link - 1].edge);
+    for (uint32_t first = first_link; first < end_link;) {
+      const uint32_t end = end_of_branch(first);
+      pen_.start(fork, stem);
+      draw_branch(first, end);
+      first = end;
+    }
+  }
+
+  // A branch is a link from the trunk's source, and then any from the segment that it enters.
+  uint32_t end_of_branch(uint32_t first_link) const {
+    uint32_t end = first_link + 1;
+    while (end < count(grid_.links) && grid_.links[end].upper >= grid_.node_count) ++end;
+    return end;
+  }
+
+  void draw_branch(uint32_t first_link, uint32_t end_link) {
+    draw_link(first_link);
+    for (uint32_t link = first_link + 1; link < end_link; ++link) {
+      pen_.down_to(placement_.levels[grid_.links[link].gap].turn_start);
+      if (link + 1 == end_link) {
+        draw_link(link);
+        return;
       }
       const Point fork = pen_.position();
-      const uint32_t stem = pen_.fork(longest_edge);
-      for (; link < end_link && grid_.links[link].gap == gap; ++link) {
-        pen_.start(fork, stem);
-        draw_link(link);
-      }
-      const bool segment_goes_on = link < end_link && grid_.links[link - 1].edge != kNone;
-      if (segment_goes_on) pen_.start(fork, stem);
+      const uint32_t stem = pen_.fork(grid_.links[end_link - 1].edge);
+      pen_.start(fork, stem);
+      draw_link(link);
+      pen_.start(fork, stem);
     }
   }
 
@@ -151,7 +169,7 @@ class Router {
     const double height = graph_.edges[trunk.label_edge].label.height;
     const double turn_start = placement_.levels[grid_.items[trunk.from].top].turn_start;
     drawing_.labels.push_back(
-        {trunk.label_edge, {placement_.x[trunk.from] + spacing_.label_gap, turn_start - height}});
+        {trunk.label_edge, {pen_.position().x + spacing_.label_gap, turn_start - height}});
   }
 
   // Loops nest on the right of the box, and their labels follow in a row.

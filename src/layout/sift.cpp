@@ -10,8 +10,7 @@
 namespace netloupe::layout {
 namespace {
 
-constexpr uint32_t kLargestCluster = 100;
-constexpr int kClusterRounds = 3;
+constexpr uint32_t kLargestCluster = 64;
 
 // Each column leads a cluster: itself and all that it reaches through shorter columns. Clusters
 // nest, so each is a stretch of one linked list that starts at its leader.
@@ -67,17 +66,10 @@ class Sifter {
   }
 
   void run() {
-    for (int round = 0; round < kClusterRounds; ++round) {
-      sift_columns();
-      renumber();
-      bool moved = false;
-      for (const uint32_t leader : clusters_.leaders) {
-        const uint32_t size = clusters_.sizes[leader];
-        if (size > 1 && size <= kLargestCluster && survey_.has_budget()) {
-          moved = settle_cluster(leader) || moved;
-        }
-      }
-      if (!moved) return;
+    sift_columns();
+    for (const uint32_t leader : clusters_.leaders) {
+      const uint32_t size = clusters_.sizes[leader];
+      if (size > 1 && size <= kLargestCluster && survey_.has_budget()) settle_cluster(leader);
     }
     sift_columns();
   }
@@ -126,8 +118,8 @@ class Sifter {
     }
   }
 
-  void unsettle_neighbours() {
-    for (const uint32_t column : survey_.met()) unsettled_[column] = 1;
+  void unsettle(const Indexes& columns) {
+    for (const uint32_t column : columns) unsettled_[column] = 1;
   }
 
   void sift_columns() {
@@ -150,29 +142,28 @@ class Sifter {
     const bool moves = survey_.has_budget() && (key < slot.left || key > slot.right);
     if (moves) {
       move_into(slot, key);
-      unsettle_neighbours();
+      unsettle(survey_.met());
     }
     weigh(column, 1);
     return moves;
   }
 
-  bool settle_cluster(uint32_t leader) {
+  void settle_cluster(uint32_t leader) {
     cluster_.assign(1, leader);
     while (count(cluster_) < clusters_.sizes[leader]) {
       cluster_.push_back(clusters_.next[cluster_.back()]);
     }
     survey_.select(cluster_);
     for (const uint32_t column : cluster_) weigh(column, -1);
-    const bool moved = move_cluster(leader);
+    if (move_cluster(leader)) {
+      unsettle(survey_.met());
+      unsettle(cluster_);
+    }
     for (const uint32_t column : cluster_) weigh(column, 1);
-    if (!moved) return false;
-    unsettle_neighbours();
-    for (const uint32_t column : cluster_) unsettled_[column] = 1;
-    return true;
   }
 
-  // The survey cannot see crossings within the cluster, so each move is counted, and perhaps
-  // undone.
+  // Tries the best slot, mirrored and as it is. The survey does not foresee crossings within the
+  // cluster, so each try is counted, and undone unless it is better.
   bool move_cluster(uint32_t leader) {
     const int lean = leaning();
     const auto cost = [&] {
@@ -185,6 +176,7 @@ class Sifter {
 
     const double key = keys_[leader];
     const Slot slot = survey_.best_slot(key, main_of(leader), lean);
+    if (slot.cost >= old_cost) return false;
     sort_by_key(cluster_, keys_);
     old_keys_.clear();
     for (const uint32_t column : cluster_) old_keys_.push_back(keys_[column]);
@@ -204,8 +196,8 @@ class Sifter {
   Survey survey_;
   Clusters clusters_;
   std::vector<int32_t> tilts_;  // By layer: the bulk right of the main path, less that on its left.
-  std::vector<uint8_t> unsettled_;
-  Indexes cluster_;  // The columns being moved.
+  std::vector<uint8_t> unsettled_;  // By column: whether a neighbour moved since it was sifted.
+  Indexes cluster_;                 // The columns being moved.
   Keys old_keys_;
 };
 

@@ -13,7 +13,7 @@
 namespace netloupe::layout {
 namespace {
 
-constexpr int64_t kWorkPerSpring = 150;
+constexpr int64_t kWorkPerSpring = 60;
 constexpr int64_t kLeastWork = 500'000;
 constexpr uint32_t kFirstSideLimit = 256;
 

@@ -11,7 +11,7 @@ using Positions = std::vector<int64_t>;
 struct Spring {
   uint32_t from;
   uint32_t to;
-  int32_t length;
+  int64_t length;
   int32_t weight;
   bool rigid;  // It can be stretched, but never compressed.
 };

@@ -10,8 +10,10 @@
 namespace netloupe::layout {
 namespace {
 
-// A wide turn gets more height, so that its lines can be told apart, up to this many layer gaps.
-constexpr double kTurnSlope = 0.1;
+// A wide turn gets height for each of its first few lines, so that they can be told apart, up to
+// kTallestTurn layer gaps.
+constexpr double kSlopePerLine = 0.025;
+constexpr uint32_t kLinesWithSlope = 4;
 constexpr double kTallestTurn = 3;
 // Of the rows into which parts are packed, relative to a square of their area.
 constexpr double kRowWidth = 1.4;
@@ -20,6 +22,7 @@ struct Needs {
   double boxes = 0;
   double labels = 0;
   double sideways = 0;
+  uint32_t turning_lines = 0;
 };
 
 struct Bounds {
@@ -39,6 +42,7 @@ std::vector<Needs> measure_layers(const Grid& grid, const Layers& layers, const 
   for (const Link& link : grid.links) {
     const double sideways = std::abs(centers.of_item[link.upper] - centers.of_item[link.lower]);
     needs[link.gap].sideways = std::max(needs[link.gap].sideways, sideways);
+    if (sideways > 0) ++needs[link.gap].turning_lines;
   }
   return needs;
 }
@@ -46,7 +50,8 @@ std::vector<Needs> measure_layers(const Grid& grid, const Layers& layers, const 
 double turn_height(const Needs& needs, const Spacing& spacing) {
   const double spare = spacing.layer_gap - needs.labels - spacing.arrow;
   if (needs.sideways == 0) return std::max(spare, spacing.label_gap);
-  const double wanted = std::clamp(std::round(needs.sideways * kTurnSlope), spacing.layer_gap / 2,
+  const double slope = kSlopePerLine * std::min(needs.turning_lines, kLinesWithSlope);
+  const double wanted = std::clamp(std::round(needs.sideways * slope), spacing.layer_gap / 2,
                                    spacing.layer_gap * kTallestTurn);
   return std::max(spare, wanted);
 }

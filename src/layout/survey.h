@@ -10,6 +10,7 @@ namespace netloupe::layout {
 struct Slot {
   double left;
   double right;
+  int64_t cost;  // 2 for each crossing with an outside line, and 1 for the wrong side.
 };
 
 class Survey {
@@ -33,23 +34,26 @@ class Survey {
 
  private:
   bool is_inside(uint32_t column) const { return selections_[column] == selection_; }
+  bool touches(const Tie& tie) const { return is_inside(tie.upper) || is_inside(tie.lower); }
   int order_of(uint32_t one, uint32_t other) const { return keys_[one] < keys_[other] ? 1 : -1; }
   void meet(uint32_t column, int64_t step);
+  void meet_line(uint32_t near, uint32_t far, uint32_t anchor);
   void meet_gap(uint32_t gap);
   void meet_along(const Tie& own);
 
   const Weave& weave_;
   const Keys& keys_;
   int64_t work_left_;
-  Groups passers_;  // By gap with ties, the columns that pass it, as indexes into passer_columns_.
-  Indexes passer_columns_;
+  Groups passers_;  // By gap with ties, the columns that pass it.
 
   Indexes selections_;  // By column: equal to selection_ if it is in the cluster.
   uint32_t selection_ = 0;
   uint32_t first_gap_ = 0;
   uint32_t last_gap_ = 0;
 
+  std::vector<Tie> own_lines_;
   Indexes met_;
+  int64_t leftmost_crossings_ = 0;  // With the cluster left of everything.
   std::vector<uint8_t> is_met_;
   std::vector<int64_t> steps_;  // By column: the crossings added by passing it from left to right.
 };

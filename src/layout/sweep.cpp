@@ -182,8 +182,8 @@ class Sweep {
 
 }  // namespace
 
-uint64_t sweep_cost(const Weave& weave) {
-  uint64_t cost = 1 + weave.ties.size();
+int64_t sweep_cost(const Weave& weave) {
+  int64_t cost = count(weave.ties);
   for (const Column& column : weave.columns) cost += column.bottom - column.top + 1;
   return cost;
 }

@@ -58,7 +58,7 @@ class Grower {
     positions_[node] -= shift_;
     for (const uint32_t end : forest_.ends[node]) {
       if (!leaves_tree(end)) continue;
-      const int32_t length = springs_[end / 2].length;
+      const int64_t length = springs_[end / 2].length;
       const int64_t tight_at =
           positions_[far_node(end)] - positions_[node] + (end % 2 == 0 ? -length : length);
       if (tight_at == shift_) {

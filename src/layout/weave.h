@@ -28,7 +28,7 @@ using Keys = std::vector<double>;
 Indexes by_key(const Keys& keys);
 
 // The work that one sweep takes.
-uint64_t sweep_cost(const Weave& weave);
+int64_t sweep_cost(const Weave& weave);
 
 // Reorders by barycentres in one direction, and returns the number of crossings that remain.
 uint64_t sweep(const Weave& weave, bool downwards, Keys& keys);

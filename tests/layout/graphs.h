@@ -32,9 +32,13 @@ inline BoxGraph random_graph(uint32_t seed) {
   std::mt19937 random(seed);
   const auto below = [&random](uint32_t limit) { return static_cast<uint32_t>(random() % limit); };
   BoxGraph graph;
-  const uint32_t box_count = 1 + below(40);
+  const uint32_t box_count = 1 + below(60);
   for (uint32_t box = 0; box < box_count; ++box) {
     graph.boxes.push_back({20.5 + below(140), 16.0 + below(70)});
+  }
+  // Some graphs are deep, so that their other edges are long.
+  for (uint32_t box = 1; box < box_count && seed % 4 == 0; ++box) {
+    graph.edges.push_back({box - 1, box, 0});
   }
   for (uint32_t left = below(2 * box_count); left > 0; --left) {
     Edge edge{.from = below(box_count)};

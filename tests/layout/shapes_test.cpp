@@ -77,6 +77,22 @@ TEST(Layout, AValueThatFeedsEveryBlockIsOneStraightTrunk) {
   EXPECT_EQ(picture.crossings(), 0);
 }
 
+TEST(Layout, ANearTargetIsNotReachedByWayOfAFarTrunk) {
+  Net net;
+  const uint32_t input = net.add();
+  const uint32_t near = net.add({net.add({input}), input});
+  const auto near_edge = static_cast<uint32_t>(net.edges.size() - 1);
+  const uint32_t fork = net.add_chain(near, 20);
+  std::vector<uint32_t> wide(9);
+  for (uint32_t& box : wide) box = net.add({fork});
+  net.add({net.add(wide), input});
+  const Picture picture(net);
+  const Piece& last = picture.drawing.pieces[picture.drawing.last_piece[near_edge]];
+  for (const Point& point : picture.points(last)) {
+    EXPECT_LT(std::abs(point.x - picture.box(near).center()), 2 * kLabel.width);
+  }
+}
+
 TEST(Layout, InputsSitAboveTheirFirstUseAndOutputsBelowTheirProducer) {
   Net net;
   const uint32_t past = net.add();

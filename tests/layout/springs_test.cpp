@@ -33,7 +33,7 @@ TEST(Springs, RelaxReachesTheMinimum) {
     for (Spring& spring : springs) {
       spring.from = below(kNodes - 1);
       spring.to = spring.from + 1 + below(kNodes - 1 - spring.from);
-      spring.length = static_cast<int32_t>(below(4));
+      spring.length = below(4);
       spring.weight = static_cast<int32_t>(below(4));
       spring.rigid = below(2) == 0;
     }
