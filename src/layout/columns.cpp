@@ -11,8 +11,9 @@ namespace {
 
 constexpr int32_t kBoxBulk = 4;
 
-// A trunk that goes far must stand clear of all that it passes. Its targets within this many layers
-// would be reached by a detour, out and back, so they get a segment of their own.
+// A trunk that goes far must stand clear of all that it passes, so its near targets would be
+// reached by a detour, out and back. They get a segment of their own when all other targets are
+// far.
 constexpr uint32_t kNear = 6;
 constexpr uint32_t kFar = 3 * kNear;
 
@@ -44,7 +45,8 @@ void add_links(const Dag& dag, const Layers& layers, Grid& grid) {
     const auto arcs = std::span(all_arcs).subspan(trunk.first_arc, trunk.end_arc - trunk.first_arc);
     sort_by_key(arcs, spans);
     uint32_t near = 0;
-    while (spans[arcs.back()] > kFar && spans[arcs[near]] <= kNear) ++near;
+    while (near + 1 < count(arcs) && spans[arcs[near]] <= kNear) ++near;
+    if (spans[arcs[near]] <= kFar) near = 0;
     add_branch(dag, index, arcs.first(near), grid);
     add_branch(dag, index, arcs.subspan(near), grid);
   }

@@ -13,9 +13,13 @@
 namespace netloupe::layout {
 namespace {
 
-constexpr int64_t kWorkPerSpring = 60;
-constexpr int64_t kLeastWork = 500'000;
 constexpr uint32_t kFirstSideLimit = 256;
+
+// In visits to a node or a spring. Large tangles get less per spring, since each visit misses the
+// cache; large models are so regular that they need no more.
+int64_t work_budget(int64_t springs) {
+  return std::min(500'000 + (60 * springs), 5'000'000 + (15 * springs));
+}
 
 class Simplex {
  public:
@@ -26,7 +30,7 @@ class Simplex {
         tensions_(springs.size()),
         sizes_(positions.size()),
         visits_(positions.size()),
-        work_left_(kLeastWork + (kWorkPerSpring * count(springs))) {
+        work_left_(work_budget(count(springs))) {
     balance_forest();
   }
 

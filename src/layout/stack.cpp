@@ -10,8 +10,9 @@
 namespace netloupe::layout {
 namespace {
 
-// A wide turn gets height for each of its first few lines, so that they can be told apart, up to
+// A turn gets taller with its width and its number of lines, so that they can be told apart, up to
 // kTallestTurn layer gaps.
+constexpr double kRisePerLine = 3;
 constexpr double kSlopePerLine = 0.025;
 constexpr uint32_t kLinesWithSlope = 4;
 constexpr double kTallestTurn = 3;
@@ -51,8 +52,9 @@ double turn_height(const Needs& needs, const Spacing& spacing) {
   const double spare = spacing.layer_gap - needs.labels - spacing.arrow;
   if (needs.sideways == 0) return std::max(spare, spacing.label_gap);
   const double slope = kSlopePerLine * std::min(needs.turning_lines, kLinesWithSlope);
-  const double wanted = std::clamp(std::round(needs.sideways * slope), spacing.layer_gap / 2,
-                                   spacing.layer_gap * kTallestTurn);
+  const double rise =
+      std::max(std::round(needs.sideways * slope), needs.turning_lines * kRisePerLine);
+  const double wanted = std::clamp(rise, spacing.layer_gap / 2, spacing.layer_gap * kTallestTurn);
   return std::max(spare, wanted);
 }
 
