@@ -1,0 +1,172 @@
+#include "formats/mnn/lower.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "io/text.h"
+
+namespace netloupe::mnn {
+namespace {
+
+// NC4HW4 has the sizes of NCHW. Its packing exists only at run time.
+bool is_channels_last(std::string_view layout) { return layout.starts_with("NHWC"); }
+
+int64_t rank_of(const Value& value) { return value.shape ? std::ssize(*value.shape) : -1; }
+
+class Lowerer {
+ public:
+  Lowerer(const Graph& graph, const Node& node, Meaning& meaning)
+      : graph_(graph), node_(node), meaning_(meaning), operands_(node.operands()) {}
+
+  void run() {
+    const std::string& kind = meaning_.kind;
+    if (kind.empty() || operands_.empty()) return;
+    follow_layout();
+    // Half-precision constants are widened when the model is loaded.
+    const bool is_half =
+        data().type == ElementType::kFloat16 || data().type == ElementType::kBfloat16;
+    if (data().constant && is_half && node_.schema->parameters["type"].is_null()) {
+      put("type", "float32");
+    }
+
+    if (kind == "convolution") return convolution();
+    if (kind == "pool") return pool();
+    if (kind == "reshape") return reshape();
+    if (node_.type == "ConvertTensor") return convert_tensor();
+    if (node_.type == "Shape") return shape();
+    if (node_.type == "Slice") return split();
+    if (node_.type == "StridedSlice") return strided_slice();
+    if (node_.type.starts_with("Interp")) return interpolation();
+    if (node_.type == "ArgMax" || node_.type == "ArgMin") return arg_max();
+    if (node_.type == "Attention" && number("output_c4") == 1) return packed_attention();
+    if (node_.type == "LSTM" && node_.results().size() == 1)
+      put("outputs", List{Datum(List{"#0[0,1]", 1, "@outputCount"})});
+  }
+
+ private:
+  const Value& operand(size_t position) const { return graph_.values[operands_[position]]; }
+  const Value& data() const { return operand(0); }
+  int64_t number(std::string_view name) const { return node_.attribute(name).as_int().value_or(0); }
+  std::string_view text(std::string_view name) const { return node_.attribute(name).as_text(); }
+  void put(std::string_view name, Datum source) {
+    set(meaning_.parameters, name, std::move(source));
+  }
+
+  // A broadcast has the layout of its operand of highest rank, and all else that of its first.
+  void follow_layout() {
+    const bool second_leads = meaning_.kind == "elementwise" && operands_.size() == 2 &&
+                              rank_of(operand(1)) > rank_of(data()) && data().shape;
+    const bool rank_is_open = meaning_.kind == "elementwise" && operands_.size() == 2 &&
+                              data().constant && !operand(1).shape;
+    const std::string& layout = operand(second_leads || rank_is_open ? 1 : 0).layout;
+    if (!layout.empty() && node_.schema->parameters["output_layout"].is_null()) {
+      put("output_layout", layout);
+    }
+    if (is_channels_last(data().layout)) put("layout", "NHWC");
+  }
+
+  // An empty vector counts as an absent one.
+  bool has_pads() const { return !node_.attribute("pads").as_ints().empty(); }
+
+  void convolution() {
+    if (node_.type.ends_with("3D")) return;
+    put("pads", has_pads() ? Datum("@pads") : Datum(List{"@padY", "@padX"}));
+    if (node_.attribute("outPads").as_ints().empty()) put("output_padding", Datum());
+    if (number("hasOutputShape") == 1) put("output_size", cat("$", operands_.size() - 1, "[1,2]"));
+  }
+
+  // Two pads are the top and the bottom.
+  void pool() {
+    if (node_.type != "Pooling") return;
+    const size_t count = node_.attribute("pads").as_ints().size();
+    if (count == 2) {
+      put("pads", List{"@pads[0]", 0, "@pads[1]", 0});
+    } else if (count == 4) {
+      put("pads", "@pads");
+    }
+  }
+
+  void reshape() {
+    if (operands_.size() < 2) return;
+    const bool is_from_tensorflow = text("dimType") != "NCHW" && text("dimType") != "NC4HW4";
+    if (data().layout == "NC4HW4" && is_from_tensorflow) put("shape", "$1[0,3,1,2]");
+    put("literal_zero", operand(1).layout == "NHWC");
+  }
+
+  // The channels move only between NHWC and the others. The "source" attribute is often stale.
+  void convert_tensor() {
+    const int64_t rank = rank_of(data());
+    const bool to_last = is_channels_last(text("dest"));
+    const bool is_flat = rank >= 0 && rank <= 2;
+    if (is_flat || (!data().layout.empty() && is_channels_last(data().layout) == to_last)) return;
+    if (rank < 0 || data().layout.empty()) {
+      meaning_.kind = "other";
+      return;
+    }
+    Ints order(static_cast<size_t>(rank));
+    std::iota(order.begin(), order.end(), 0);
+    std::rotate(order.begin() + 1, to_last ? order.begin() + 2 : order.end() - 1, order.end());
+    meaning_.kind = "transpose";
+    put("order", std::move(order));
+  }
+
+  void shape() {
+    if (data().layout == "NC4HW4" && text("defaultDimentionFormat") == "NHWC") {
+      put("order", Ints{0, 2, 3, 1});
+    }
+    if (number("hasStart") == 1) put("start", "@start");
+    if (number("hasEnd") == 1) put("end", "@end");
+  }
+
+  // What "slicePoints" holds depends on the framework that the model came from.
+  void split() {
+    const size_t count = node_.attribute("slicePoints").as_ints().size();
+    if (text("sourceType") == "CAFFE") {
+      put("points", "@slicePoints");
+    } else if (operands_.size() > 1 || count > 1) {
+      put("sizes", "$1|@slicePoints");
+    } else if (text("sourceType") == "TORCH" && count == 1) {
+      put("chunk", "@slicePoints[0]");
+    }
+  }
+
+  // The table has TensorFlow's form, and this is ONNX's.
+  void strided_slice() {
+    if (number("fromType") != 1) return;
+    put("axes", "$3");
+    put("steps", "$4");
+  }
+
+  void interpolation() {
+    if (operands_.size() < 2) return;
+    const std::optional<uint64_t> length =
+        operand(1).shape ? element_count(*operand(1).shape) : std::nullopt;
+    const bool holds_scales = is_float(operand(1).type) && length != 2;
+    put("sizes", holds_scales ? Datum() : Datum("$1"));
+    put("scales", holds_scales ? Datum("$1") : Datum());
+  }
+
+  // On packed tensors it is Caffe's layer, with rules of its own.
+  void arg_max() {
+    if (data().layout == "NC4HW4") meaning_.kind.clear();
+  }
+
+  void packed_attention() {
+    put("outputs", List{Datum(List{"#0[0]*#0[1]", "#0[2]*#0[3]", 1, 1})});
+    put("output_layout", "NC4HW4");
+  }
+
+  const Graph& graph_;
+  const Node& node_;
+  Meaning& meaning_;
+  std::vector<ValueId> operands_;
+};
+
+}  // namespace
+
+void lower(const Graph& graph, const Node& node, Meaning& meaning) {
+  if (node.schema) Lowerer(graph, node, meaning).run();
+}
+
+}  // namespace netloupe::mnn

@@ -1,0 +1,10 @@
+// What MNN's operators mean, where the table can't say it: mostly what depends on a layout.
+#pragma once
+
+#include "model/model.h"
+
+namespace netloupe::mnn {
+
+void lower(const Graph& graph, const Node& node, Meaning& meaning);
+
+}  // namespace netloupe::mnn
