@@ -50,6 +50,7 @@ std::string byte_size_text(uint64_t bytes);    // "1.5 MiB"
 std::string quoted(std::string_view text);     // For messages: in quotes, printable and short.
 std::string lowercase(std::string_view text);  // ASCII letters only.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 
 std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);

@@ -57,11 +57,8 @@ std::vector<AttributeSchema> read_attributes(const Attribute& field) {
 }  // namespace
 
 std::string entry_name(const Datum& entry) {
-  std::string name(entry.get<std::string>() ? entry.as_text() : entry["name"].as_text());
-  for (size_t at = 0; (at = name.find(kNoBreakSpace, at)) != std::string::npos;) {
-    name.replace(at, kNoBreakSpace.size(), " ");
-  }
-  return std::string(trim(name));
+  const Datum& name = entry.get<std::string>() ? entry : entry["name"];
+  return std::string(trim(replaced(name.as_text(), kNoBreakSpace, " ")));
 }
 
 void read_entry(const Datum& entry, Operator& known) {

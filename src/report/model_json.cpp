@@ -1,7 +1,5 @@
 #include "report/model_json.h"
 
-#include <array>
-
 namespace netloupe {
 namespace {
 
@@ -79,9 +77,8 @@ void write_node(JsonWriter& json, const Node& node) {
 }
 
 void begin_graph(JsonWriter& json, const Graph& graph) {
-  constexpr std::array kKinds{"main", "subgraph", "function"};
   json.begin_object().field("name", graph.name);
-  json.field("kind", kKinds[static_cast<size_t>(graph.kind)]);
+  json.field("kind", kind_name(graph.kind));
   field_unless_empty(json, "properties", graph.properties);
   if (graph.order_only) json.field("order_only", true);
   json.field("inputs", graph.inputs).field("outputs", graph.outputs);
@@ -90,6 +87,7 @@ void begin_graph(JsonWriter& json, const Graph& graph) {
 }  // namespace
 
 ModelJson::ModelJson(const Model& model) : model_(model) {
+  for (const Graph& graph : model.graphs) total_ += graph.values.size() + graph.nodes.size() + 1;
   json_.begin_object().field("format", model.format).field("title", model.title);
   json_.field("properties", model.properties).field("metadata", model.metadata);
   json_.field("warnings", model.warnings).field("missing_files", model.missing_files);
@@ -107,6 +105,7 @@ ModelJson::ModelJson(const Model& model) : model_(model) {
 void ModelJson::write_next_item() {
   const Graph& graph = model_.graphs[graph_];
   const size_t item = item_++;
+  ++written_;
   const size_t values = graph.values.size();
   if (item == 0) {
     begin_graph(json_, graph);
@@ -128,7 +127,12 @@ void ModelJson::write_next_item() {
 
 std::string ModelJson::step() {
   for (size_t count = 0; count < kItemsPerStep && !done(); ++count) write_next_item();
-  return json_.take();
+  return done() ? json_.take() + "\n" : json_.take();
+}
+
+std::string_view kind_name(GraphKind kind) {
+  if (kind == GraphKind::kMain) return "main";
+  return kind == GraphKind::kFunction ? "function" : "subgraph";
 }
 
 std::string model_json(const Model& model) {

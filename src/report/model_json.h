@@ -3,19 +3,21 @@
 
 #include <string>
 
+#include "io/job.h"
 #include "json/writer.h"
 #include "model/model.h"
 
 namespace netloupe {
 
 // Writes the model in pieces, so that a large one doesn't hold up the worker.
-class ModelJson {
+class ModelJson final : public Job {
  public:
   explicit ModelJson(const Model& model);
 
-  bool done() const { return graph_ == model_.graphs.size(); }
+  double progress() const override { return fraction(written_, total_); }
+  bool done() const override { return graph_ == model_.graphs.size(); }
   // The text of the next few thousand values and nodes.
-  std::string step();
+  std::string step() override;
 
  private:
   void write_next_item();
@@ -24,8 +26,12 @@ class ModelJson {
   JsonWriter json_;
   size_t graph_ = 0;
   size_t item_ = 0;
+  uint64_t written_ = 0;
+  uint64_t total_ = 0;
 };
 
 std::string model_json(const Model& model);
+
+std::string_view kind_name(GraphKind kind);
 
 }  // namespace netloupe

@@ -1,0 +1,113 @@
+#include "report/jobs.h"
+
+#include <utility>
+
+#include "analysis/weight_check.h"
+#include "json/writer.h"
+#include "report/layers.h"
+#include "tensor/statistics.h"
+
+namespace netloupe {
+namespace {
+
+class StatisticsJob final : public Job {
+ public:
+  StatisticsJob(TensorReader reader, bool dequantize) : scan_(std::move(reader), dequantize) {}
+
+  bool done() const override { return reported_; }
+  double progress() const override { return scan_.progress(); }
+
+  std::string step() override {
+    scan_.step();
+    reported_ = scan_.done();
+    return reported_ ? report(scan_.result()) : "";
+  }
+
+ private:
+  static std::string report(const Statistics& result) {
+    JsonWriter json;
+    json.begin_object().field("count", result.count).field("zeros", result.zeros);
+    json.field("nans", result.nans).field("infinities", result.infinities);
+    const auto finite_field = [&](std::string_view name, double number) {
+      json.field(name, result.finite() > 0 ? std::optional(number) : std::nullopt);
+    };
+    finite_field("minimum", result.minimum);
+    finite_field("maximum", result.maximum);
+    finite_field("mean", result.mean);
+    finite_field("deviation", result.deviation);
+    return json.field("histogram", result.histogram).end_object().take();
+  }
+
+  StatisticsScan scan_;
+  bool reported_ = false;
+};
+
+class WeightCheckJob final : public Job {
+ public:
+  explicit WeightCheckJob(const Model& model) : model_(model), check_(model) {}
+
+  bool done() const override { return reported_; }
+  double progress() const override { return check_.progress(); }
+
+  std::string step() override {
+    check_.step();
+    reported_ = check_.done();
+    return reported_ ? report(check_.report()) : "";
+  }
+
+ private:
+  std::string report(const WeightReport& result) const {
+    JsonWriter json;
+    json.begin_object().field("tensors", result.tensors).field("bytes", result.bytes);
+    json.field("skipped", result.skipped).key("findings").begin_array();
+    for (const Finding& finding : result.findings) {
+      const Value& value = model_.graphs[finding.graph].values[finding.value];
+      const NodeId node = value.consumers.empty() ? value.producer : value.consumers.front();
+      json.begin_object().field("graph", finding.graph).field("value", finding.value);
+      json.field("node", node == kNone ? std::nullopt : std::optional(node));
+      json.field("name", value.name).field("problem", finding.problem);
+      json.field("message", finding.message).end_object();
+    }
+    return json.end_array().end_object().take();
+  }
+
+  const Model& model_;
+  WeightCheck check_;
+  bool reported_ = false;
+};
+
+class CsvJob final : public Job {
+ public:
+  explicit CsvJob(std::vector<Layer> rows) : rows_(std::move(rows)) {}
+
+  bool done() const override { return has_header_ && next_ == rows_.size(); }
+  double progress() const override { return fraction(next_, rows_.size()); }
+
+  std::string step() override {
+    constexpr size_t kBytesPerStep = 1 << 20;
+    std::string text = std::exchange(has_header_, true) ? "" : csv_header();
+    while (next_ < rows_.size() && text.size() < kBytesPerStep) text += csv_row(rows_[next_++]);
+    return text;
+  }
+
+ private:
+  std::vector<Layer> rows_;
+  size_t next_ = 0;
+  bool has_header_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Job> statistics_job(TensorReader reader, bool dequantize) {
+  return std::make_unique<StatisticsJob>(std::move(reader), dequantize);
+}
+
+std::unique_ptr<Job> weight_check_job(const Model& model) {
+  return std::make_unique<WeightCheckJob>(model);
+}
+
+std::unique_ptr<Job> csv_job(std::vector<Layer> rows) {
+  return std::make_unique<CsvJob>(std::move(rows));
+}
+
+}  // namespace netloupe
