@@ -30,7 +30,9 @@ uint32_t box_count(const Stretch& whole, const Stretches& parts) {
 class Grouper {
  public:
   explicit Grouper(const Graph& graph)
-      : sequence_(groups::sequence_of(graph)), scopes_(graph, sequence_), repeats_(graph, sequence_) {
+      : sequence_(groups::sequence_of(graph)),
+        scopes_(graph, sequence_),
+        repeats_(graph, sequence_) {
     result_.group_of.assign(graph.nodes.size(), kNone);
   }
 
@@ -46,7 +48,8 @@ class Grouper {
     Stretches result;
     for (const Stretch& scope : scopes_.below(prefix, whole)) {
       const bool dominates = 3 * scope.size() > 2 * whole.size() && depth < kDeepest;
-      const Stretches inner = dominates ? telling_scopes(scope, scope.title, depth + 1) : Stretches();
+      const Stretches inner =
+          dominates ? telling_scopes(scope, scope.title, depth + 1) : Stretches();
       for (const Stretch& part : inner) result.push_back(part);
       if (inner.empty() && scope.size() < whole.size()) result.push_back(scope);
     }

@@ -40,7 +40,8 @@ SortKey sort_key(const Layer& layer, std::string_view column, uint64_t position)
   if (column == "type") return {0, layer.node->title()};
   if (column == "device") return {0, layer.node->device};
   if (column == "shape") {
-    return {layer.output && layer.output->shape ? element_count(*layer.output->shape) : std::nullopt};
+    return {layer.output && layer.output->shape ? element_count(*layer.output->shape)
+                                                : std::nullopt};
   }
   for (size_t index = 0; index < kCostNames.size(); ++index) {
     if (column == kCostNames[index]) return {layer.cost.*kCostColumns[index]};

@@ -87,8 +87,8 @@ bool SearchIndex::Item::has(const Word& word) const {
 }
 
 std::vector<SearchIndex::Word> SearchIndex::parse(std::string_view query) {
-  constexpr std::array<std::string_view, kFieldCount> kPrefixes{"name:", "op:", "attr:", "shape:",
-                                                                "dtype:"};
+  constexpr std::array<std::string_view, kFieldCount> kPrefixes{
+      "name:", "op:", "attr:", "shape:", "dtype:"};
   const std::string plain = replaced(replaced(lowercase(query), "×", "x"), ", ", ",");
   std::vector<Word> parsed;
   Field field = kFieldCount;

@@ -33,7 +33,7 @@ class SearchIndex {
   struct Word;
   struct Item {
     Match match;
-    std::string text;                            // All its fields, in lower case.
+    std::string text;                             // All its fields, in lower case.
     std::array<uint32_t, kFieldCount + 1> start;  // Of each in the text.
 
     std::string_view fields(size_t first, size_t end) const;

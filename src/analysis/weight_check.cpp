@@ -154,9 +154,9 @@ void WeightCheck::consider(Place place, NameIndex& seen) {
   }
   const Tensor& tensor = *value.tensor;
   if (!tensor.bytes.empty()) {
-    const std::string key = cat(reinterpret_cast<uintptr_t>(tensor.bytes.source()), " ",
-                                tensor.bytes.file_offset(), " ", tensor.bytes.size(),
-                                type_name(tensor.type));
+    const std::string key =
+        cat(reinterpret_cast<uintptr_t>(tensor.bytes.source()), " ", tensor.bytes.file_offset(),
+            " ", tensor.bytes.size(), type_name(tensor.type));
     const auto index = static_cast<uint32_t>(weights_.size());
     if (seen.insert(key, index) != index) return;
   }

@@ -51,7 +51,8 @@ int index_by_name(const std::vector<Item>& items, const std::string& name) {
   const bool was_mended = name.contains("\uFFFD");
   for (size_t index = 0; index < items.size(); ++index) {
     const std::string& stored = items[index].name;
-    if (stored == name || (was_mended && valid_utf8(stored) == name)) return static_cast<int>(index);
+    if (stored == name || (was_mended && valid_utf8(stored) == name))
+      return static_cast<int>(index);
   }
   return -1;
 }
@@ -113,7 +114,8 @@ std::string Document::elements(GraphId graph, ValueId value, const std::string& 
   json.begin_array();
   for (uint64_t row = 0; row < rows; ++row) {
     const uint64_t first = count_of(request["first"]) + row * count_of(request["stride"]);
-    json.value(reader.read_text(first, static_cast<size_t>(columns), flag_of(request["dequantize"])));
+    json.value(
+        reader.read_text(first, static_cast<size_t>(columns), flag_of(request["dequantize"])));
   }
   return json.end_array().take();
 }

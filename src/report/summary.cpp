@@ -42,7 +42,9 @@ std::string ends_text(const Graph& graph, const std::vector<ValueId>& ends) {
   TextTable table("lllll");
   for (const ValueId id : ends) {
     const Value& value = graph.values[id];
-    table.cell(value.name).cell(value.type_text()).cell(value.shape ? shape_text(*value.shape) : "");
+    table.cell(value.name)
+        .cell(value.type_text())
+        .cell(value.shape ? shape_text(*value.shape) : "");
     table.cell(value.layout).cell(remarks(value));
   }
   return table.text();
@@ -63,8 +65,8 @@ std::string graphs_text(const Model& model) {
 
 std::string summary(const Model& model, std::string_view file_name, uint64_t file_bytes) {
   const Graph& main = model.graphs.front();
-  std::string text =
-      cat(printable(file_name), ": ", printable(model.title), ", ", byte_size_text(file_bytes), "\n");
+  std::string text = cat(printable(file_name), ": ", printable(model.title), ", ",
+                         byte_size_text(file_bytes), "\n");
   text += properties_text(model.properties);
   text += section("Inputs", ends_text(main, main.inputs));
   text += section("Outputs", ends_text(main, main.outputs));

@@ -1,4 +1,4 @@
-import type { MainModule } from "#wasm/netloupe.js";
+import type { Core } from "./module.ts";
 
 /** A model was refused, or a request made no sense. The message names the cause. */
 export class ModelError extends Error {
@@ -10,8 +10,12 @@ export class CrashError extends Error {
   override name = "CrashError";
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** Turns what WebAssembly throws into one of the two errors above. */
-export function translatingErrors<Result>(core: MainModule, call: () => Result): Result {
+export function translatingErrors<Result>(core: Core, call: () => Result): Result {
   const stack = core.stackSave();
   try {
     return call();
@@ -22,12 +26,14 @@ export function translatingErrors<Result>(core: MainModule, call: () => Result):
       throw new ModelError(thrown.message);
     }
     const cause = thrown instanceof Error ? thrown.message : "an unexpected exception";
-    throw new CrashError(`netloupe's core stopped (${cause})`, { cause: thrown });
+    const crash = new CrashError(`netloupe's core stopped (${cause})`, { cause: thrown });
+    core.onCrash?.(crash);
+    throw crash;
   }
 }
 
 /** An object of the core whose every method translates errors. */
-export function guarded<Bound extends object>(core: MainModule, bound: Bound): Bound {
+export function guarded<Bound extends object>(core: Core, bound: Bound): Bound {
   return new Proxy(bound, {
     get:
       (target, method) =>

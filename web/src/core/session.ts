@@ -1,8 +1,9 @@
 // One open model: the typed face of the C++ Document. It needs no DOM.
-import type { Document, MainModule } from "#wasm/netloupe.js";
+import type { Document } from "#wasm/netloupe.js";
 import { Stage } from "../picture/stage.ts";
 import { guarded, translatingErrors } from "./errors.ts";
-import type { ModelFile } from "./files.ts";
+import { hostFile, type ModelFile } from "./files.ts";
+import type { Core } from "./module.ts";
 import type {
   GraphInfo,
   InputSizes,
@@ -27,16 +28,20 @@ export interface OpenOptions {
   storedShapes?: boolean;
 }
 
+function found(index: number): number | undefined {
+  return index < 0 ? undefined : index;
+}
+
 /** Every method throws a ModelError for bad input, and a CrashError if the core itself fails. */
 export class Session {
   /** The drawing. */
   readonly stage: Stage;
   readonly #document: Document;
 
-  constructor(core: MainModule, file: ModelFile, options: OpenOptions = {}) {
+  constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
     const document = translatingErrors(
       core,
-      () => new core.Document(file, JSON.stringify(options)),
+      () => new core.Document(hostFile(file), JSON.stringify(options)),
     );
     this.#document = guarded(core, document);
     this.stage = new Stage(guarded(core, document.stage()));
@@ -60,11 +65,11 @@ export class Session {
 
   /** The first node of that name in the graph. */
   findNode(graph: number, name: string): number | undefined {
-    return this.#document.findNode(graph, name);
+    return found(this.#document.findNode(graph, name));
   }
 
   findValue(graph: number, name: string): number | undefined {
-    return this.#document.findValue(graph, name);
+    return found(this.#document.findValue(graph, name));
   }
 
   /** Elements as text, row by row. */
@@ -113,6 +118,20 @@ export class Session {
 
   stepJob(job: number): JobStep {
     return this.#document.stepJob(job);
+  }
+
+  /** The pieces of a job's result, one after the other. */
+  *run(request: JobRequest): Generator<Uint8Array<ArrayBuffer>> {
+    const job = this.startJob(request);
+    try {
+      for (let done = false; !done; ) {
+        const step = this.stepJob(job);
+        done = step.done;
+        yield step.bytes;
+      }
+    } finally {
+      this.cancelJob(job);
+    }
   }
 
   cancelJob(job: number): void {

@@ -18,3 +18,10 @@ export interface Progress {
   loaded: number;
   total: number | null;
 }
+
+/** What the worker says without being asked. */
+export interface Notice {
+  progress?: Progress;
+  /** The message of a crash of the core. */
+  crash?: string;
+}

@@ -1,0 +1,66 @@
+// Bundles web/ and the WebAssembly module into dist/. scripts/build runs it.
+import fs from "node:fs";
+import path from "node:path";
+import { build, type InlineConfig, type Plugin } from "vite";
+
+const root = path.resolve(import.meta.dirname, "..");
+const at = (relative: string) => path.join(root, relative);
+const { version } = JSON.parse(fs.readFileSync(at("package.json"), "utf8"));
+
+// Vite would inline the files that `new URL(name, import.meta.url)` names, or warn that it can't.
+// They lie beside the bundles, and the pattern must survive for the bundlers of our users.
+const keepUrls: Plugin = {
+  name: "keep-urls",
+  enforce: "pre",
+  transform: (code) => code.replace(/new URL\((?=["'](\.\/)?netloupe)/g, "$&/* @vite-ignore */"),
+  renderChunk: (code) => code.replace(/\/\* @vite-ignore \*\//g, ""),
+};
+
+const pageUsesWidget: Plugin = {
+  name: "page-uses-widget",
+  enforce: "pre",
+  resolveId: (id) => (id.endsWith("/netloupe.ts") ? { id: "./netloupe.js", external: true } : null),
+};
+
+async function bundle(input: string, name: string, extra: InlineConfig = {}): Promise<void> {
+  await build({
+    configFile: false,
+    root: at("web"),
+    base: "./",
+    logLevel: "warn",
+    publicDir: false,
+    define: { NETLOUPE_VERSION: JSON.stringify(version) },
+    resolve: {
+      alias: [
+        { find: "#wasm", replacement: at("build/wasm") },
+        // This flavour of Lit runs in browsers too, and can be imported where there is no DOM.
+        { find: /^lit-html$/, replacement: at("node_modules/lit-html/node/lit-html.js") },
+        { find: /^lit-html\/(.+)/, replacement: at("node_modules/lit-html/node/$1") },
+      ],
+    },
+    ...extra,
+    plugins: [keepUrls, ...(extra.plugins ?? [])],
+    build: {
+      outDir: at("dist"),
+      emptyOutDir: false,
+      target: ["safari17", "firefox128", "chrome120"],
+      modulePreload: false,
+      assetsInlineLimit: 0,
+      rolldownOptions: {
+        input: at(input),
+        preserveEntrySignatures: input.endsWith(".html") ? false : "strict",
+        output: { entryFileNames: name, assetFileNames: "page[extname]", codeSplitting: false },
+      },
+      ...extra.build,
+    },
+  });
+}
+
+fs.rmSync(at("dist"), { recursive: true, force: true });
+await bundle("web/src/netloupe.ts", "netloupe.js");
+await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
+await bundle("web/src/core/index.ts", "core.js");
+await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageUsesWidget] });
+await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
+fs.chmodSync(at("dist/cli.js"), 0o755);
+fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));

@@ -1,0 +1,30 @@
+// "netloupe/core": the readers with no DOM, for Node, workers and browsers.
+import { chooseModel } from "./choose.ts";
+import { type ByteSource, memorySource } from "./files.ts";
+import { loadCore } from "./load.ts";
+import { type OpenOptions, Session } from "./session.ts";
+
+export { svgPieces } from "../picture/export.ts";
+export type { ExportRequest, ViewOptions } from "../picture/types.ts";
+export { CrashError, ModelError } from "./errors.ts";
+export type * from "./types.ts";
+export type { ByteSource, OpenOptions, Session };
+
+export interface NamedBytes {
+  name: string;
+  /** A ByteSource lets weights stay where they are. */
+  bytes: Uint8Array | ByteSource;
+}
+
+/** Opens a model, given with its companions in any order. Close the session when you are done. */
+export async function openModel(
+  files: NamedBytes | NamedBytes[],
+  options?: OpenOptions,
+): Promise<Session> {
+  const core = await loadCore();
+  const given = [files].flat().map(({ name, bytes }) => ({
+    path: name,
+    bytes: ArrayBuffer.isView(bytes) ? memorySource(bytes) : bytes,
+  }));
+  return new Session(core, chooseModel(core, given), options);
+}
