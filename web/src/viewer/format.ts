@@ -1,0 +1,36 @@
+// Numbers and names as the panels show them.
+import type { GraphSummary, Scalar, ValueSummary } from "../core/types.ts";
+
+const grouped = new Intl.NumberFormat("en");
+const threeDigits = (value: number) => Number(value.toPrecision(3));
+
+/** A count with every digit, such as 138,357,544. */
+export function exact(count: Scalar): string {
+  return grouped.format(count as number);
+}
+
+function scaled(amount: Scalar, base: number, units: string[]): string {
+  let value = Number(amount);
+  let unit = 0;
+  for (; value >= 999.5 && unit < units.length - 1; unit++) value /= base;
+  return `${threeDigits(value)}${units[unit]}`;
+}
+
+export const compact = (count: Scalar) => scaled(count, 1000, ["", " K", " M", " G", " T", " P"]);
+export const byteSize = (bytes: Scalar) =>
+  scaled(bytes, 1024, [" B", " KiB", " MiB", " GiB", " TiB"]);
+
+export function plural(count: number, noun: string): string {
+  return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Whole numbers keep every digit; others keep six. */
+export function rounded(value: Scalar | null): string {
+  if (typeof value !== "number") return value ?? "–";
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+}
+
+export const graphTitle = (graph: Pick<GraphSummary, "id" | "name">) =>
+  graph.name || (graph.id === 0 ? "main" : `graph ${graph.id}`);
+
+export const valueTitle = (value: Pick<ValueSummary, "id" | "name">) => value.name || `#${value.id}`;

@@ -1,0 +1,119 @@
+import { html, nothing } from "lit/html.js";
+import type { Match, SearchResult } from "../../core/types.ts";
+import { iconButton } from "../chrome/icons.ts";
+import type { Explorer } from "../explorer.ts";
+import { exact } from "../format.ts";
+import type { Latest } from "../latest.ts";
+import { pager } from "./paged.ts";
+import { failure, type Panel, rows, typedText } from "./parts.ts";
+
+const PAGE_SIZE = 50;
+
+const HINTS = html`<p class="muted">Finds names, operators, element types, shapes and attributes
+    in every graph. All words must match.</p>
+  ${rows([
+    ["op:conv", "Operators"],
+    ["attr:group", "Attributes"],
+    ["dtype:int8", "Element types"],
+    ["1x3x224", "Shapes"],
+  ])}`;
+
+export class FindPanel implements Panel {
+  readonly title = "Find";
+  readonly #explorer: Explorer;
+  readonly #result: Latest<SearchResult & { offset: number }>;
+  #text = "";
+  #offset = 0;
+  /** The match that the user is at, or -1 before the first. */
+  #current = -1;
+
+  constructor(explorer: Explorer) {
+    this.#explorer = explorer;
+    this.#result = explorer.latest();
+  }
+
+  get query() {
+    return this.#text.trim();
+  }
+
+  /** Goes to the next or the previous match, around the ends. */
+  step(by: 1 | -1) {
+    const { query } = this;
+    const { session } = this.#explorer;
+    if (!query) return;
+    this.#explorer.attempt(async () => {
+      // Enter can come before the results of what was just typed.
+      const { total } = await session.search(query, 0, 0);
+      if (total === 0 || query !== this.query) return;
+      const from = this.#current < 0 && by < 0 ? 0 : this.#current;
+      const index = (from + by + total) % total;
+      this.#current = index;
+      const [match] = (await session.search(query, index, 1)).matches;
+      if (match && index === this.#current) this.#go(match, index);
+    });
+  }
+
+  render() {
+    const { query } = this;
+    const offset = this.#offset;
+    const { session, revision } = this.#explorer;
+    const result = this.#result.ask([query, offset, revision], async () => ({
+      offset,
+      ...(query ? await session.search(query, offset, PAGE_SIZE) : { total: 0, matches: [] }),
+    }));
+    const turn = (to: number) => {
+      this.#offset = to;
+      this.#explorer.redraw();
+    };
+    return html`<div class="pinned">
+        <div class="field">
+          <input type="search" data-first-focus aria-label="Find" placeholder="Name, operator, shape…"
+            autocomplete="off" spellcheck="false" .value=${this.#text}
+            @input=${this.#onInput} @keydown=${this.#onKey} />
+          ${iconButton("up", "Previous match", () => this.step(-1))}
+          ${iconButton("down", "Next match", () => this.step(1))}
+        </div>
+        <p class="muted" role="status">${query && result ? this.#tally(result.total) : ""}</p>
+      </div>
+      ${query ? failure(this.#result.error) : HINTS}
+      <ul class="results">
+        ${result?.matches.map((match, index) => this.#row(match, result.offset + index))}
+      </ul>
+      ${pager(offset, PAGE_SIZE, result?.total ?? 0, turn)}`;
+  }
+
+  #tally(total: number): string {
+    if (total === 0) return this.#result.pending ? "" : "No matches";
+    const matches = `${exact(total)} ${total === 1 ? "match" : "matches"}`;
+    return this.#current < 0 ? matches : `${exact(this.#current + 1)} of ${matches}`;
+  }
+
+  #row(match: Match, index: number) {
+    const elsewhere = match.graph !== this.#explorer.graph;
+    return html`<li><button aria-current=${index === this.#current} @click=${() => this.#go(match, index)}>
+      <span class="marker ${match.kind}" role="img" aria-label=${match.kind}></span>
+      <span>${match.title}
+        <small>${match.detail}${elsewhere ? ` · in ${this.#explorer.graphName(match.graph)}` : nothing}</small>
+      </span>
+    </button></li>`;
+  }
+
+  #go({ graph, kind, id }: Match, index: number) {
+    this.#current = index;
+    this.#offset = index - (index % PAGE_SIZE);
+    this.#explorer.select({ graph, kind, id }, { keepPanel: true });
+  }
+
+  readonly #onInput = (event: Event) => {
+    this.#text = typedText(event);
+    this.#offset = 0;
+    this.#current = -1;
+    this.#explorer.redraw();
+  };
+
+  readonly #onKey = (event: KeyboardEvent) => {
+    if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp"].includes(event.key)) return;
+    event.preventDefault();
+    this.step(event.shiftKey || event.key === "ArrowUp" ? -1 : 1);
+  };
+}

@@ -1,0 +1,124 @@
+// What one needs to call the model, then what the file says about itself.
+import { html, nothing } from "lit/html.js";
+import type { GraphInfo, ModelInfo, PortInfo, ValueSummary } from "../../core/types.ts";
+import type { Explorer } from "../explorer.ts";
+import { byteSize, graphTitle, plural } from "../format.ts";
+import type { Latest } from "../latest.ts";
+import { pagedList } from "./paged.ts";
+import {
+  callout,
+  copyButton,
+  failure,
+  fold,
+  link,
+  listSection,
+  type Panel,
+  properties,
+  rows,
+  section,
+  valueLink,
+  valueType,
+} from "./parts.ts";
+import { formula } from "./quantization.ts";
+
+/** Sizes apart by commas, spaces or crosses, perhaps in brackets: "1,3,224,224" or "[1×3]". */
+const SIZES_PATTERN = String.raw`\s*[\[\(]?\s*\d+([\s,xX×*]+\d+)*[\s,]*[\]\)]?\s*`;
+
+const isKnownSize = (size: unknown) => typeof size === "number";
+
+export class ModelPanel implements Panel {
+  readonly title = "Model";
+  readonly #explorer: Explorer;
+  readonly #graph: Latest<GraphInfo>;
+
+  constructor(explorer: Explorer) {
+    this.#explorer = explorer;
+    this.#graph = explorer.latest();
+  }
+
+  get key() {
+    return String(this.#graph.value?.id);
+  }
+
+  render() {
+    const explorer = this.#explorer;
+    const { model } = explorer;
+    const graph = this.#graph.ask([explorer.graph, explorer.revision], () =>
+      explorer.session.graph(explorer.graph),
+    );
+    if (!graph) return failure(this.#graph.error);
+    const nodes = model.graphs.reduce((sum, { nodes }) => sum + nodes, 0);
+    const facts = [model.title, byteSize(model.bytes), plural(nodes, "node")];
+    if (model.graphs.length > 1) facts.push(plural(model.graphs.length, "graph"));
+    return html`
+      <div class="heading">
+        <div class="entry"><strong>${model.name}</strong>${copyButton(explorer, model.name)}</div>
+        <p class="muted">${facts.join(" · ")}</p>
+      </div>
+      ${this.#missingFiles()}
+      ${graph.orderOnly ? callout("The file stores its layers in execution order, but no edges.") : nothing}
+      ${this.#card(graph)}
+      ${listSection("Warnings", model.warnings, (warning) => callout(warning))}
+      ${model.properties.length > 0 ? section("Properties", properties(model.properties)) : nothing}
+      ${graph.properties.length > 0 ? section("Graph", properties(graph.properties)) : nothing}
+      ${listSection("Signatures", model.signatures, (signature) => this.#signature(signature))}
+      ${model.metadata.length > 0 ? section("Metadata", properties(model.metadata)) : nothing}`;
+  }
+
+  #missingFiles() {
+    const { missingFiles } = this.#explorer.model;
+    if (missingFiles.length === 0) return nothing;
+    const others = missingFiles.length > 3 ? ` and ${missingFiles.length - 3} more` : "";
+    return callout(
+      html`The weights are in <strong>${missingFiles.slice(0, 3).join(", ")}</strong>${others}.`,
+      html`<button class="button" @click=${() => this.#explorer.addFiles()}>Add missing file…</button>`,
+    );
+  }
+
+  #card(graph: GraphInfo) {
+    const suffix = graph.id === 0 ? "" : ` of ${graphTitle(graph)}`;
+    const side = (title: string, values: ValueSummary[], settable: boolean) => {
+      if (values.length === 0) return nothing;
+      const list = pagedList(values, (value) => this.#terminal(graph.id, value, settable), 12);
+      return section(title + suffix, list, values.length > 1 ? values.length : 0);
+    };
+    if (graph.inputs.length + graph.outputs.length === 0) return nothing;
+    return html`<div class="card">
+      ${side("Inputs", graph.inputs, graph.id === 0)}${side("Outputs", graph.outputs, false)}
+    </div>`;
+  }
+
+  #terminal(graph: number, value: ValueSummary, settable: boolean) {
+    const open = !value.shape?.every(isKnownSize) || this.#explorer.inputs.has(value.name);
+    return html`${valueLink(this.#explorer, graph, value)}${valueType(value)}
+      ${formula(value.quantization)}${properties(value.properties)}
+      ${settable && open ? this.#sizeForm(value) : nothing}`;
+  }
+
+  #sizeForm(input: ValueSummary) {
+    const given = this.#explorer.inputs.get(input.name);
+    const example = input.shape?.map((size) => (isKnownSize(size) ? size : "?")).join(", ");
+    const submit = (event: SubmitEvent) => {
+      event.preventDefault();
+      const text = String(new FormData(event.target as HTMLFormElement).get("size"));
+      this.#explorer.setInputSize(input.name, text.match(/\d+/g)?.map(Number));
+    };
+    const form = html`<form class="field" @submit=${submit}>
+      <input name="size" aria-label="Size of ${input.name}" autocomplete="off"
+        pattern=${SIZES_PATTERN} title="Whole numbers, such as 1, 3, 224, 224"
+        placeholder=${example ?? "1, 3, 224, 224"} .value=${given?.join(", ") ?? ""} />
+      <button class="button">Apply</button>
+    </form>`;
+    return fold(given ? "Change size" : "Set size", form);
+  }
+
+  #signature({ name, graph, inputs, outputs }: ModelInfo["signatures"][number]) {
+    const ports = (list: PortInfo[]) =>
+      pagedList(list, (port) =>
+        rows([[port.name, port.values.map((value) => valueLink(this.#explorer, graph, value))]]),
+      );
+    return html`${link(name || "unnamed", () => this.#explorer.showGraph(graph))}
+      ${fold(plural(inputs.length, "input"), ports(inputs))}
+      ${fold(plural(outputs.length, "output"), ports(outputs))}`;
+  }
+}

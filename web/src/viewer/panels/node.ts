@@ -1,0 +1,70 @@
+import { html, nothing } from "lit/html.js";
+import type { NodeInfo, PortInfo, ValueSummary } from "../../core/types.ts";
+import { icon } from "../chrome/icons.ts";
+import type { Explorer } from "../explorer.ts";
+import { graphTitle } from "../format.ts";
+import { pagedList } from "./paged.ts";
+import {
+  copyButton,
+  link,
+  listSection,
+  nodeLink,
+  properties,
+  rows,
+  section,
+  segmented,
+  valueLink,
+  valueType,
+} from "./parts.ts";
+
+const TRACES = { upstream: "Upstream", downstream: "Downstream" };
+
+function documentationLink({ documentation }: NodeInfo) {
+  // A user's operator table can put anything here.
+  if (!/^https?:\/\//i.test(documentation)) return nothing;
+  return html`<a href=${documentation} target="_blank" rel="noopener noreferrer"
+    >Documentation${icon("external")}</a>`;
+}
+
+function ports(explorer: Explorer, graph: number, title: string, list: PortInfo[]) {
+  const operands = list.flatMap(({ name, values }) =>
+    values.map((value, index): [string, ValueSummary] => [
+      values.length > 1 ? `${name}[${index}]` : name,
+      value,
+    ]),
+  );
+  if (operands.length === 0) return nothing;
+  const operand = ([role, value]: [string, ValueSummary]) =>
+    rows([[role, [valueLink(explorer, graph, value), valueType(value)]]]);
+  return section(title, html`<div class="ports">${pagedList(operands, operand)}</div>`);
+}
+
+export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
+  const name = html`<div class="entry"><span>${node.name}</span>${copyButton(explorer, node.name)}</div>`;
+  const subgraph = ({ role, graph, name }: NodeInfo["subgraphs"][number]) =>
+    rows([[role, link(graphTitle({ id: graph, name }), () => explorer.showGraph(graph))]]);
+  return html`
+    <div class="heading">
+      <div class="entry">
+        <strong>${node.title}</strong>
+        ${node.category ? html`<span class="tag">${node.category}</span>` : nothing}
+      </div>
+      <p class="muted">${node.description} ${documentationLink(node)}</p>
+    </div>
+    ${rows([
+      ["Name", node.name !== "" && name],
+      ["Index", node.name === "" && `#${node.id}`],
+      ["Operator", node.type !== node.title && node.type],
+      ["Domain", node.domain],
+      ["Device", node.device],
+      ["Fused", node.activations.join(", ")],
+      ["Note", explorer.noteOn(node)],
+      ["Trace", segmented("Trace", TRACES, explorer.trace, (way) => explorer.toggleTrace(way))],
+    ])}
+    ${listSection("Subgraphs", node.subgraphs, subgraph)}
+    ${node.attributes.length > 0 ? section("Attributes", properties(node.attributes)) : nothing}
+    ${ports(explorer, graph, "Inputs", node.inputs)}
+    ${ports(explorer, graph, "Outputs", node.outputs)}
+    ${listSection("Runs after", node.controlInputs, (other) => nodeLink(explorer, graph, other))}
+    ${listSection("Source layers", node.sourceLayers, (layer) => layer)}`;
+}

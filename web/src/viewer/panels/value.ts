@@ -1,0 +1,41 @@
+import { html, nothing } from "lit/html.js";
+import type { NodeSummary, ValueInfo } from "../../core/types.ts";
+import type { Explorer } from "../explorer.ts";
+import { valueTitle } from "../format.ts";
+import {
+  copyButton,
+  listSection,
+  nodeLink,
+  properties,
+  section,
+  valueType,
+} from "./parts.ts";
+import { formula, sliceTable } from "./quantization.ts";
+
+function roles(value: ValueInfo): string {
+  return [
+    value.isInput && "Input of the graph.",
+    value.isOutput && "Output of the graph.",
+    value.captured && "Comes from an enclosing graph.",
+    value.constant && !value.tensor && "A constant whose data is not in the file.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** `tensor` is the view of a constant's elements. */
+export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo, tensor: unknown) {
+  const { quantization } = value;
+  const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
+  return html`
+    <div class="heading">
+      <div class="entry"><strong>${valueTitle(value)}</strong>${copyButton(explorer, value.name)}</div>
+      ${valueType(value)}
+      <p class="muted">${roles(value)}</p>
+    </div>
+    ${properties(value.properties)}
+    ${quantization ? section("Quantisation", [formula(quantization), sliceTable(quantization)]) : nothing}
+    ${tensor}
+    ${listSection("Producer", value.producer ? [value.producer] : [], row)}
+    ${listSection("Consumers", value.consumers, row)}`;
+}
