@@ -16,7 +16,7 @@ const PATHS = {
   layers: "M3 4h14v12H3zM3 8h14M3 12h14M8 4v12",
   minus: "M4.5 10h11",
   model: "M2.5 10a7.5 7.5 0 1015 0 7.5 7.5 0 10-15 0M10 9.5V14M10 6.4v.2",
-  more: "M3.5 5.5h13M3.5 10h13M3.5 14.5h13",
+  file: "M3.5 5.5h13M3.5 10h13M3.5 14.5h13",
   next: "M8 5l5 5-5 5",
   plus: "M4.5 10h11M10 4.5v11",
   previous: "M12 5l-5 5 5 5",

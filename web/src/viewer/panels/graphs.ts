@@ -49,7 +49,7 @@ export class GraphsPanel implements Panel {
     const row = ({ name, graph }: Choice) => {
       const { nodes = 0, caller } = explorer.model.graphs[graph] ?? {};
       const parent = caller ? ` · in ${explorer.graphName(caller.graph)}` : "";
-      return html`<li><button aria-current=${graph === explorer.graph} @click=${() => explorer.showGraph(graph)}>
+      return html`<li><button aria-current=${graph === explorer.graph} @click=${() => explorer.showGraph(graph, { keepPanel: true })}>
         <span>${name} <small>${plural(nodes, "node")}${parent}</small></span>
       </button></li>`;
     };

@@ -12,6 +12,7 @@ import type {
 import { icon } from "../chrome/icons.ts";
 import { COSTS, costColumns } from "../costs.ts";
 import type { Explorer } from "../explorer.ts";
+import { saveJob } from "../exports.ts";
 import { exact, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { pager, pages } from "./paged.ts";
@@ -55,7 +56,7 @@ export class LayersPanel implements Panel {
     const query = { ...scope, offset, limit: PAGE_SIZE };
     const table = this.#table.ask([query, explorer.revision], () => explorer.session.layers(query));
     if (table && offset > 0 && offset >= table.totals.nodes) this.#change({});
-    const save = () => explorer.save({ kind: "csv", query: scope }, `${explorer.stem}-layers`, "csv");
+    const save = () => saveJob(explorer, { kind: "csv", query: scope }, explorer.stem);
     return html`
       ${table ? this.#totals(table.totals) : nothing}
       <div class="field">

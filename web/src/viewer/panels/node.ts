@@ -42,7 +42,8 @@ function ports(explorer: Explorer, graph: number, title: string, list: PortInfo[
 export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
   const name = html`<div class="entry"><span>${node.name}</span>${copyButton(explorer, node.name)}</div>`;
   const subgraph = ({ role, graph, name }: NodeInfo["subgraphs"][number]) =>
-    rows([[role, link(graphTitle({ id: graph, name }), () => explorer.showGraph(graph))]]);
+    rows([[role, link(graphTitle({ id: graph, name }), () => explorer.enter(graph))]]);
+  const tracing = explorer.trace?.node === node.id ? explorer.trace.direction : null;
   return html`
     <div class="heading">
       <div class="entry">
@@ -59,7 +60,7 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
       ["Device", node.device],
       ["Fused", node.activations.join(", ")],
       ["Note", explorer.noteOn(node)],
-      ["Trace", segmented("Trace", TRACES, explorer.trace, (way) => explorer.toggleTrace(way))],
+      ["Trace", segmented("Trace", TRACES, tracing, (way) => explorer.toggleTrace(way))],
     ])}
     ${listSection("Subgraphs", node.subgraphs, subgraph)}
     ${node.attributes.length > 0 ? section("Attributes", properties(node.attributes)) : nothing}

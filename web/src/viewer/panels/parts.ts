@@ -62,7 +62,7 @@ export function properties(list: Property[]) {
 export function copyButton(explorer: Explorer, text: string) {
   const copy = async () => {
     await navigator.clipboard.writeText(text);
-    explorer.notify("Copied.");
+    explorer.viewer.notices.flash("Copied.");
   };
   // Sites served without TLS have no clipboard, but the name can still be selected.
   if (!navigator.clipboard || !text) return nothing;

@@ -3,6 +3,7 @@ import { html, nothing, svg } from "lit/html.js";
 import type { Statistics, TensorInfo, ValueInfo } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
+import { saveJob } from "../exports.ts";
 import { byteSize, exact, plural, rounded, valueTitle } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { ElementGrid } from "./grid.ts";
@@ -81,7 +82,7 @@ export class TensorView {
       this.#explorer.redraw();
     };
     const save = () =>
-      this.#explorer.save({ kind: "npy", ...this.#place, dequantize }, this.#name, "npy");
+      saveJob(this.#explorer, { kind: "npy", ...this.#place, dequantize }, this.#name);
     const controls = html`<div class="controls">
       ${canDequantize ? segmented("Form", FORMS, dequantize ? "dequantized" : "raw", choose) : nothing}
       <button class="button" @click=${save}>${icon("export")}Save .npy</button>

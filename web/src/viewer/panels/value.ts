@@ -32,6 +32,7 @@ export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo
       <div class="entry"><strong>${valueTitle(value)}</strong>${copyButton(explorer, value.name)}</div>
       ${valueType(value)}
       <p class="muted">${roles(value)}</p>
+      ${value.constant ? nothing : html`<button class="button" @click=${() => explorer.jump()}>Jump to the other end</button>`}
     </div>
     ${properties(value.properties)}
     ${quantization ? section("Quantisation", [formula(quantization), sliceTable(quantization)]) : nothing}

@@ -1,0 +1,46 @@
+// The static page: the element at full size, through its public interface alone.
+import "../netloupe.ts";
+import type { NetloupeViewer } from "../netloupe.ts";
+import { ADDRESSED, readAddress, writeAddress } from "./address.ts";
+import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
+
+const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
+const picker = document.querySelector("input[type=file]") as HTMLInputElement;
+const urlForm = document.querySelector("form") as HTMLFormElement;
+const sampleLink = document.querySelector("#sample") as HTMLAnchorElement;
+
+restorePreferences(viewer);
+readAddress(viewer);
+addEventListener("popstate", () => readAddress(viewer));
+
+new MutationObserver((changes) => {
+  for (const { attributeName: name } of changes) {
+    if (name && PREFERENCES.includes(name)) rememberPreference(name, viewer.getAttribute(name));
+  }
+  writeAddress(viewer);
+}).observe(viewer, { attributeFilter: [...PREFERENCES, ...ADDRESSED] });
+
+picker.addEventListener("change", () => {
+  const files = [...(picker.files ?? [])];
+  // Otherwise choosing the same file again, after exporting it anew, would be no change.
+  picker.value = "";
+  // The viewer shows a failure itself.
+  if (files.length > 0) viewer.open(files).catch(() => {});
+});
+
+urlForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  viewer.src = String(new FormData(urlForm).get("url"));
+});
+
+sampleLink.addEventListener("click", (event) => {
+  event.preventDefault();
+  viewer.src = "sample.onnx";
+});
+
+viewer.addEventListener("load", ({ detail }) => {
+  document.title = `${detail.model.name} · netloupe`;
+});
+viewer.addEventListener("error", () => {
+  document.title = "netloupe";
+});

@@ -1,0 +1,41 @@
+// The types of the element's public interface. docs/embedding.md describes it.
+import type { ModelInfo } from "../core/types.ts";
+import type { Progress } from "../worker/protocol.ts";
+
+/** A string is a URL, relative to the page. */
+export type ModelSource = File | Blob | BufferSource | URL | string;
+
+export interface OpenOptions {
+  /** Operator tables for this model, over those of the `metadata` attribute. */
+  metadata?: ModelSource[];
+}
+
+/** Each is a name, or "#" and an index. Without `graph` it is in the first graph. */
+export interface Place {
+  graph?: string | null;
+  node?: string | null;
+  value?: string | null;
+}
+
+export interface Selected {
+  kind: "node" | "value";
+  /** Indexes, as in the exported JSON. */
+  graph: number;
+  id: number;
+  name: string;
+  /** A node's operator, or a value's element type. */
+  type: string;
+}
+
+export type ExportFormat = "svg" | "png" | "json" | "csv";
+
+export interface ViewerEventDetails {
+  load: { model: ModelInfo };
+  error: { message: string };
+  progress: Progress;
+  select: { selection: Selected | null };
+}
+
+export type ViewerEventMap = Omit<HTMLElementEventMap, keyof ViewerEventDetails> & {
+  [Type in keyof ViewerEventDetails]: CustomEvent<ViewerEventDetails[Type]>;
+};

@@ -1,0 +1,61 @@
+import { html } from "lit/html.js";
+import type { ExportFormat } from "../api.ts";
+import { DETAILS, type Detail, toggleDetail } from "../attributes.ts";
+import { saveExport } from "../exports.ts";
+import { toFileSource } from "../files.ts";
+import { chooseAddition, chooseModel, openQuietly } from "../opening.ts";
+import { segmented } from "../panels/parts.ts";
+import type { Viewer } from "../viewer.ts";
+
+const EXPORTS: Record<ExportFormat, string> = {
+  svg: "Export SVG",
+  png: "Export PNG",
+  json: "Export JSON",
+  csv: "Export layers as CSV",
+};
+
+export function fileMenu(viewer: Viewer) {
+  const { explorer } = viewer;
+  const item = (text: string, action: () => void) => {
+    const choose = () => {
+      viewer.showMenu(null);
+      action();
+    };
+    return html`<button class="item" @click=${choose}>${text}</button>`;
+  };
+  const openUrl = (event: SubmitEvent) => {
+    event.preventDefault();
+    const url = String(new FormData(event.target as HTMLFormElement).get("url"));
+    openQuietly(viewer, [toFileSource(url)]);
+  };
+  const exports = (Object.keys(EXPORTS) as ExportFormat[]).map((format) =>
+    item(EXPORTS[format], () => explorer && saveExport(explorer, format)),
+  );
+  return html`
+    ${item("Open files…", () => chooseModel(viewer, "files"))}
+    ${item("Open folder…", () => chooseModel(viewer, "folder"))}
+    <form class="field" @submit=${openUrl}>
+      <input type="url" name="url" required aria-label="Model URL" placeholder="https://…" />
+      <button class="button">Open</button>
+    </form>
+    <hr />
+    ${item("Add companion file…", () => chooseAddition(viewer, "files"))}
+    ${item("Add operator table…", () => chooseAddition(viewer, "operators"))}
+    <hr />${exports}<hr />
+    ${item("Keyboard shortcuts", () => viewer.showPanel("help"))}`;
+}
+
+export function viewMenu({ host, options }: Viewer) {
+  const toggle = (detail: Detail) => html`<label class="item">
+    <input type="checkbox" .checked=${options[detail]} @change=${() => toggleDetail(host, detail)} />
+    ${detail.charAt(0).toUpperCase()}${detail.slice(1)}</label>`;
+  const setting = (name: "direction" | "wheel" | "groups" | "theme", title: string, choices: object) =>
+    html`<div class="setting"><span>${title}</span>
+      ${segmented(title, choices as Record<string, string>, host[name], (choice) => host.setAttribute(name, choice))}
+    </div>`;
+  return html`<div class="toggles">${DETAILS.map(toggle)}</div><hr />
+    ${setting("direction", "Direction", { vertical: "Vertical", horizontal: "Horizontal" })}
+    ${setting("groups", "Groups", { auto: "Auto", all: "Fold", none: "Flat" })}
+    ${setting("wheel", "Wheel", { scroll: "Scrolls", zoom: "Zooms" })}
+    ${setting("theme", "Theme", { auto: "Auto", light: "Light", dark: "Dark" })}`;
+}
