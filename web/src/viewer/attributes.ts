@@ -76,7 +76,10 @@ function reflect(name: string, read: (text: string) => string) {
 const defaultDetails = DETAILS.filter((detail) => defaultViewOptions[detail]).join(" ");
 for (const name of TEXTS) reflect(name, (text) => text || (name === "show" ? defaultDetails : ""));
 for (const [name, keywords] of Object.entries(KEYWORDS)) {
-  reflect(name, (text) => keywords.find((word) => word === text.trim().toLowerCase()) ?? keywords[0]);
+  reflect(
+    name,
+    (text) => keywords.find((word) => word === text.trim().toLowerCase()) ?? keywords[0],
+  );
 }
 
 export function viewOptions({ show, direction, groups }: ViewerAttributes): ViewOptions {

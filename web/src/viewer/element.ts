@@ -66,7 +66,8 @@ export class NetloupeViewer extends ViewerAttributes {
    */
   select(target: string | Place | null): Promise<boolean> {
     this.#applyChanges();
-    const place = typeof target === "object" && target ? target : { graph: this.graph, node: target };
+    const place =
+      typeof target === "object" && target ? target : { graph: this.graph, node: target };
     this.#viewer.reflection.writePlace(place);
     return this.#viewer.followAttributes();
   }

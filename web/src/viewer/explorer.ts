@@ -1,5 +1,11 @@
 // One open model, and where the user is in it. Panels and shortcuts act through this.
-import type { CostColumn, JobRequest, ModelInfo, NodeSummary } from "../core/types.ts";
+import type {
+  CostColumn,
+  GraphSummary,
+  JobRequest,
+  ModelInfo,
+  NodeSummary,
+} from "../core/types.ts";
 import type { Annotations, Canvas, Highlight, ViewOptions, Viewport } from "../picture/types.ts";
 import type { CoreClient, JobOptions } from "../worker/client.ts";
 import { graphTitle } from "./format.ts";
@@ -66,7 +72,7 @@ export class Explorer {
     let graph: number | undefined = this.graph;
     while (graph !== undefined && !seen.has(graph)) {
       seen.add(graph);
-      const { kind, caller } = this.model.graphs[graph] ?? {};
+      const { kind, caller }: Partial<GraphSummary> = this.model.graphs[graph] ?? {};
       graph = this.#parents.get(graph) ?? (kind === "main" ? undefined : (caller?.graph ?? 0));
     }
     return [...seen].reverse();
@@ -155,7 +161,8 @@ export class Explorer {
   light(query: string): void {
     const { graph, trace, session } = this;
     const find = async (): Promise<Highlight | null> => {
-      if (trace) return { mode: "trace", ...(await session.trace(graph, trace.node, trace.direction)) };
+      if (trace)
+        return { mode: "trace", ...(await session.trace(graph, trace.node, trace.direction)) };
       return query ? { mode: "matches", ...(await session.matches(query, graph)) } : null;
     };
     this.#highlight.ask([graph, trace ?? query, this.revision], async ({ signal }) => {

@@ -6,7 +6,8 @@ export function toFileSource(source: ModelSource): FileSource {
   if (typeof source === "string" || source instanceof URL) {
     return { url: new URL(source, document.baseURI).href };
   }
-  if (source instanceof File) return { path: source.webkitRelativePath || source.name, blob: source };
+  if (source instanceof File)
+    return { path: source.webkitRelativePath || source.name, blob: source };
   return { path: "model", blob: source instanceof Blob ? source : new Blob([source]) };
 }
 

@@ -33,4 +33,5 @@ export function rounded(value: Scalar | null): string {
 export const graphTitle = (graph: Pick<GraphSummary, "id" | "name">) =>
   graph.name || (graph.id === 0 ? "main" : `graph ${graph.id}`);
 
-export const valueTitle = (value: Pick<ValueSummary, "id" | "name">) => value.name || `#${value.id}`;
+export const valueTitle = (value: Pick<ValueSummary, "id" | "name">) =>
+  value.name || `#${value.id}`;

@@ -108,7 +108,8 @@ export class Loader {
         inputs: Object.fromEntries(sources.inputs),
       };
       const opening = this.core.open(request, (progress) => {
-        if (isLatest() && this.status.kind === "opening") this.#enter({ kind: "opening", progress });
+        if (isLatest() && this.status.kind === "opening")
+          this.#enter({ kind: "opening", progress });
       });
       this.#enter({ kind: "opening" });
       const model = await opening;

@@ -59,6 +59,8 @@ export class Notices {
     };
     this.shown.add(notice);
     this.redraw();
-    this.attempt(() => work({ signal: abort.signal, onProgress }).finally(() => this.dismiss(notice)));
+    this.attempt(() =>
+      work({ signal: abort.signal, onProgress }).finally(() => this.dismiss(notice)),
+    );
   }
 }

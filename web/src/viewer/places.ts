@@ -24,7 +24,12 @@ function findGraph({ graphs, signatures }: ModelInfo, name: string): number | un
   );
 }
 
-function findByName(session: Model["session"], kind: Selection["kind"], graph: number, name: string) {
+function findByName(
+  session: Model["session"],
+  kind: Selection["kind"],
+  graph: number,
+  name: string,
+) {
   return kind === "node" ? session.findNode(graph, name) : session.findValue(graph, name);
 }
 

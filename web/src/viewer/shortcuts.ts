@@ -87,7 +87,12 @@ function chord(event: KeyboardEvent): string {
   const key = byPosition ? event.code.slice(3) : (ARROWS[event.key] ?? event.key);
   const isCharacter = event.key.length === 1;
   const shift = event.shiftKey && (control || !isCharacter);
-  return [control && "Ctrl", event.altKey && "Alt", shift && "Shift", isCharacter ? key.toUpperCase() : key]
+  return [
+    control && "Ctrl",
+    event.altKey && "Alt",
+    shift && "Shift",
+    isCharacter ? key.toUpperCase() : key,
+  ]
     .filter(Boolean)
     .join("+");
 }

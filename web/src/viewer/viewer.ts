@@ -102,7 +102,9 @@ export class Viewer implements Surroundings, LoaderOwner {
   /** Focuses the first of the selectors that is there, else the graph. Only for a user's action. */
   focus(...selectors: string[]): void {
     const found = selectors.map((selector) => this.root.querySelector<HTMLElement>(selector));
-    const fallback = this.ready ? this.canvas.element : this.root.querySelector<HTMLElement>(".frame");
+    const fallback = this.ready
+      ? this.canvas.element
+      : this.root.querySelector<HTMLElement>(".frame");
     const target = found.find(Boolean) ?? fallback;
     target?.focus({ preventScroll: true });
     if (target instanceof HTMLInputElement) target.select();

@@ -49,14 +49,21 @@ function failed(viewer: Viewer, message: string) {
 function state(viewer: Viewer) {
   const { host, loader } = viewer;
   const { status } = loader;
-  const offer = (text: string, action: unknown) => html`<div class="state"><p>${text}</p>${action}</div>`;
+  const offer = (text: string, action: unknown) =>
+    html`<div class="state"><p>${text}</p>${action}</div>`;
   if (status.kind === "opening") return opening(viewer, status.progress);
   if (status.kind === "failed") return failed(viewer, status.message);
   if (status.kind === "cancelled") {
-    return offer("Opening was cancelled.", button("Try again", () => loader.reopen()));
+    return offer(
+      "Opening was cancelled.",
+      button("Try again", () => loader.reopen()),
+    );
   }
   if (status.kind !== "empty" || host.firstElementChild || host.chrome !== "full") return nothing;
-  return offer("Drop a model here.", button("Open model…", () => chooseModel(viewer, "files")));
+  return offer(
+    "Drop a model here.",
+    button("Open model…", () => chooseModel(viewer, "files")),
+  );
 }
 
 export function cover(viewer: Viewer) {

@@ -9,7 +9,12 @@ const LONGEST_TRAIL = 3;
 
 export function fullscreenButton(viewer: Viewer) {
   if (!document.fullscreenEnabled) return nothing;
-  return iconButton("fullscreen", "Full screen", () => viewer.toggleFullscreen(), viewer.fullscreen);
+  return iconButton(
+    "fullscreen",
+    "Full screen",
+    () => viewer.toggleFullscreen(),
+    viewer.fullscreen,
+  );
 }
 
 function breadcrumb(viewer: Viewer, explorer: Explorer) {

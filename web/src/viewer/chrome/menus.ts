@@ -49,7 +49,11 @@ export function viewMenu({ host, options }: Viewer) {
   const toggle = (detail: Detail) => html`<label class="item">
     <input type="checkbox" .checked=${options[detail]} @change=${() => toggleDetail(host, detail)} />
     ${detail.charAt(0).toUpperCase()}${detail.slice(1)}</label>`;
-  const setting = (name: "direction" | "wheel" | "groups" | "theme", title: string, choices: object) =>
+  const setting = (
+    name: "direction" | "wheel" | "groups" | "theme",
+    title: string,
+    choices: object,
+  ) =>
     html`<div class="setting"><span>${title}</span>
       ${segmented(title, choices as Record<string, string>, host[name], (choice) => host.setAttribute(name, choice))}
     </div>`;

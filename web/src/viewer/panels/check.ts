@@ -29,7 +29,8 @@ export class CheckPanel implements Panel {
 
   render() {
     const job = this.#report;
-    if (this.#wanted) job.ask("check", (options) => this.#explorer.report({ kind: "check" }, options));
+    if (this.#wanted)
+      job.ask("check", (options) => this.#explorer.report({ kind: "check" }, options));
     if (job.value) return this.#results(job.value);
     return html`<p class="muted">Scans every weight for NaN, infinity, all zeros, saturated
         quantised values and scales that are zero or negative.</p>
@@ -49,7 +50,8 @@ export class CheckPanel implements Panel {
 
   #results({ tensors, bytes, skipped, findings }: WeightReport) {
     const clean = findings.length === 0 && tensors > 0;
-    const verdict = findings.length > 0 ? plural(findings.length, "finding") : "No weights to check";
+    const verdict =
+      findings.length > 0 ? plural(findings.length, "finding") : "No weights to check";
     return html`<div class="verdict ${clean ? "clean" : ""}" role="status">
         ${icon(clean ? "check" : "warning")}
         <div>

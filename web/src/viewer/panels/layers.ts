@@ -89,7 +89,11 @@ export class LayersPanel implements Panel {
 
   #summaryChoice(table: LayerTable | undefined) {
     const devices = table?.byDevice.length || this.#summary === "byDevice";
-    const choices = { layers: "Each layer", byType: "By operator", ...(devices && { byDevice: "By device" }) };
+    const choices = {
+      layers: "Each layer",
+      byType: "By operator",
+      ...(devices && { byDevice: "By device" }),
+    };
     return segmented("Rows", choices as Record<Summary, string>, this.#summary, (summary) => {
       this.#summary = summary;
       this.#explorer.redraw();
@@ -174,6 +178,10 @@ export class LayersPanel implements Panel {
       </tr></thead>
       <tbody>${page.map(row)}</tbody>
     </table></div>`;
-    return pages(sums.toSorted((a, b) => amount(a) - amount(b)), table, PAGE_SIZE);
+    return pages(
+      sums.toSorted((a, b) => amount(a) - amount(b)),
+      table,
+      PAGE_SIZE,
+    );
   }
 }

@@ -38,7 +38,9 @@ export class SelectionPanel implements Panel {
       this.#details.value?.tensor?.stop();
       if (kind === "node") return { graph, node: await session.node(graph, id) };
       const value = await session.value(graph, id);
-      const tensor = value.tensor ? new TensorView(explorer, graph, value, value.tensor) : undefined;
+      const tensor = value.tensor
+        ? new TensorView(explorer, graph, value, value.tensor)
+        : undefined;
       return { graph, value, tensor };
     });
     if (details?.node) return nodeDetails(explorer, details.graph, details.node);
