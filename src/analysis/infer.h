@@ -18,7 +18,8 @@ struct InputShape {
 // them.
 void forget_stored_shapes(Model& model);
 
-// Fills in what the file leaves unknown, and marks those values as inferred.
+// Fills in what the file leaves unknown, and marks those values as inferred. A later call first
+// undoes the earlier one. Fails, changing nothing, only if one of `inputs` doesn't fit the model.
 void infer_shapes(Model& model, const std::vector<InputShape>& inputs = {});
 
 }  // namespace netloupe

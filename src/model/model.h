@@ -128,6 +128,8 @@ struct Meaning {
 // order, so the node's inputs already have what could be inferred.
 using Lowering = void (*)(const Graph& graph, const Node& node, Meaning& meaning);
 
+struct Inference;
+
 struct Model {
   std::string format;     // "tflite"
   std::string title;      // With the variant: "RKNN toolkit 2", "TensorFlow Lite".
@@ -139,7 +141,8 @@ struct Model {
   std::vector<Signature> signatures;
 
   Lowering lower = nullptr;
-  std::shared_ptr<const void> schemas;  // Keeps alive what Node::schema points to.
+  std::shared_ptr<const void> schemas;         // Keeps alive what Node::schema points to.
+  std::shared_ptr<const Inference> inference;  // What the file stored where shapes were inferred.
 };
 
 }  // namespace netloupe

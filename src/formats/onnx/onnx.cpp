@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/onnx/graphs.h"
+#include "formats/onnx/lowering.h"
 #include "formats/onnx/recognize.h"
 #include "formats/onnx/schema.h"
 #include "formats/onnx/types.h"
@@ -121,6 +122,7 @@ const Format kFormat{.name = "onnx",
                      .recognize = recognize,
                      .read = read,
                      .operator_table = operator_table,
-                     .documentation = documentation};
+                     .documentation = documentation,
+                     .lower = lower};
 
 }  // namespace netloupe::onnx
