@@ -1,0 +1,20 @@
+// The constants of toolkit 2, which its compiler has arranged for the NPU.
+#pragma once
+
+#include "formats/rknn/stored_tensor.h"
+
+namespace netloupe::rknn {
+
+// What a constant's arrangement depends on, apart from the constant itself.
+struct Use {
+  // The filter of the convolution that reads the constant, which may be the constant itself.
+  const StoredTensor* filter = nullptr;
+  uint32_t channels_per_bias_record = 0;  // 0 if that isn't known.
+};
+
+uint32_t channels_per_bias_record(std::string_view chip, std::string_view toolkit);
+
+// Has a decoder where the arrangement is known, and says why it has no values where it isn't.
+TensorPtr constant_data(const StoredTensor& stored, const Use& use);
+
+}  // namespace netloupe::rknn
