@@ -74,8 +74,8 @@ Tensor quantized_tensor(const Idst& idst, std::optional<uint64_t> expected_count
   if (bits > 0) tensor.encoding += cat(", ", bits, bits == 1 ? " bit" : " bits");
   const uint64_t groups = idst.alpha.size / byte_width(scales.type) / scales.numbers_per_group();
   if (groups > 0 && count > 0) {
-    tensor.encoding += cat(scales.has_minimums ? ", a minimum and a scale per " : ", a scale per ",
-                           count / groups, " weights");
+    tensor.encoding += cat(", groups of ", count / groups,
+                           scales.has_minimums ? " with a minimum and a scale" : " with a scale");
   }
   tensor.decoder = quantized_decoder(idst.buffer.bytes, options, count, std::move(scales));
   return tensor;

@@ -73,13 +73,11 @@ void set_data(Value& value, const Datum& resource, const Node& node, const Recor
   const Buffer& buffer = *record.buffer(resource["name"].as_text());
   Tensor tensor = buffer.tensor;
   const Ints dims = solved(declared_dims(resource, node), count_of(buffer));
-  const bool is_flat = !buffer.has_dims || tensor.dims.size() < dims.size();
-  if (is_flat && !dims.empty()) {
-    tensor.dims = dims;
-  } else if (is_flat && count_of(buffer) > 1) {
-    add(value.properties, "stored shape", "none");
-  }
+  const bool is_flat = !buffer.has_dims || (!dims.empty() && tensor.dims.size() != dims.size());
+  if (is_flat && !dims.empty()) tensor.dims = dims;
   set_tensor(value, seal(std::move(tensor)));
+  // Shape inference finds it from the other operand.
+  if (is_flat && dims.empty() && count_of(buffer) > 1) value.shape.reset();
 
   Quantization quantization = record.quantization;
   if (node.type.starts_with("Quantized")) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "formats/tnn/constants.h"
+#include "formats/tnn/lower.h"
 
 namespace netloupe::tnn {
 namespace {
@@ -154,6 +155,7 @@ const Format kFormat{.name = "tnn",
                      .recognize = recognize,
                      .read = read,
                      .operator_table = operator_table,
-                     .documentation = documentation};
+                     .documentation = documentation,
+                     .lower = lower};
 
 }  // namespace netloupe::tnn
