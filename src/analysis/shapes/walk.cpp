@@ -41,6 +41,18 @@ struct Walks {
 
 size_t size_of(const Fact& fact) { return 1 + (fact.shape ? fact.shape->size() : 0); }
 
+// A constant whose file gives only the number of its elements, or whose file is missing.
+bool can_take_shape(const Value& constant, std::span<const Term> sizes) {
+  if (sizes.size() > limits::kRank.most ||
+      !(product(sizes).number() <= static_cast<double>(limits::kElements.most))) {
+    return false;
+  }
+  if (!constant.tensor) return !constant.shape || !element_count(*constant.shape);
+  const Ints& stored = constant.tensor->dims;
+  return stored.size() == 1 && product(sizes) == static_cast<double>(stored[0]) &&
+         (!constant.shape || constant.shape->size() == 1);
+}
+
 // One walk over one graph.
 class Walk final : public Caller {
  public:
@@ -126,7 +138,7 @@ class Walk final : public Caller {
     node_ = &node;
     called_.assign(node.subgraphs.size(), 0);
     Operation operation(walks_.model.lower, graph_, node, facts_, walks_.symbols, call_site_);
-    shape_flat_constant(operation);
+    shape_constant(operation);
     Facts outputs = apply_rule(operation, results.size(), *this);
     const std::string_view layout = operation.text("output_layout").substr(0, 16);
     for (size_t index = 0; index < results.size(); ++index) {
@@ -138,7 +150,7 @@ class Walk final : public Caller {
     }
   }
 
-  void shape_flat_constant(const Operation& operation) {
+  void shape_constant(const Operation& operation) {
     const Argument given = operation.argument("constant_shape");
     if (given.state != Argument::kKnown || given.terms.empty()) return;
     const std::vector<ValueId>& inputs = operation.sources().inputs;
@@ -149,11 +161,7 @@ class Walk final : public Caller {
 
     const Value& value = graph_.values[id];
     const std::span<const Term> sizes = std::span(given.terms).subspan(1);
-    if (!value.tensor || value.tensor->dims.size() != 1 || value.inferred ||
-        (value.shape && value.shape->size() != 1) || sizes.size() > limits::kRank.most ||
-        product(sizes) != static_cast<double>(value.tensor->dims[0])) {
-      return;
-    }
+    if (!value.constant || value.inferred || !can_take_shape(value, sizes)) return;
     Shape shape;
     for (const Term& size : sizes) {
       if (!(size.number() >= 1) || !size.is_whole()) return;
