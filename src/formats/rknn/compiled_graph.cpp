@@ -139,6 +139,8 @@ void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs)
   const StoredTensor* filter =
       convolves && inputs.size() > 1 && inputs[1] > 0 ? &tensors_[checked(inputs[1])] : nullptr;
   std::vector<ValueId> operands;
+  // A Concat, for one, is carried out as a convolution, with weights that are no operand of it.
+  Port helpers{.name = "compiler constants", .implicit = true};
   for (const int64_t index : inputs) {
     // Tensor 0 is a placeholder for an omitted operand.
     if (index <= 0) {
@@ -146,13 +148,16 @@ void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs)
     } else if (const StoredTensor& tensor = tensors_[checked(index)]; is_scratch(tensor)) {
       add(node.attributes, "scratch tensor", tensor.name, Role::kDetail);
       graph_.model().budget().spend(tensor.name.size());
+    } else if (tensor.purpose == Purpose::kCompilerConstant && !node.type.starts_with("Conv")) {
+      helpers.values.push_back(value_of(index));
     } else {
       operands.push_back(value_of(index, filter));
     }
   }
   std::vector<ValueId> results;
   for (const int64_t index : outputs) results.push_back(index <= 0 ? kNone : value_of(index));
-  graph_.add_node(std::move(node), operands, results);
+  Node& added = graph_.add_node(std::move(node), operands, results);
+  if (!helpers.values.empty()) added.inputs.push_back(std::move(helpers));
 }
 
 void CompiledGraph::set_ends(const Ints& inputs, const Ints& outputs) {
