@@ -69,6 +69,14 @@ install_node_packages() {
   cp "$1/package-lock.json" "$1/node_modules/.installed-lock"
 }
 
+# build_preset PRESET [TARGET...]
+build_preset() {
+  local preset=$1
+  shift
+  [ -e "build/$preset/build.ninja" ] || cmake --preset "$preset" --log-level=WARNING
+  ninja -C "build/$preset" "$@"
+}
+
 mkdir -p "$cache"
 install_prefix tools emscripten=4.0.9 flatbuffers=25.12.19 rapidjson=1.1.0.post20250205 \
   "libprotobuf=$protobuf_version" cmake=4 ninja=1 nodejs=22 clang-tools=21 gtest=1 ccache=4
