@@ -16,6 +16,9 @@ header_library(flatbuffers flatbuffers.h)
 header_library(rapidjson reader.h)
 
 if(EMSCRIPTEN)
+  # Keeps streams out of the module.
+  target_compile_definitions(flatbuffers_headers INTERFACE FLATBUFFERS_PREFER_PRINTF=1)
+
   enable_language(C)
   set(protobuf_BUILD_TESTS OFF CACHE BOOL "")
   set(protobuf_BUILD_PROTOC_BINARIES OFF CACHE BOOL "")

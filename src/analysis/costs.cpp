@@ -26,7 +26,7 @@ Count count_of(const Term& term) {
   return term.factor < 0x1p64 ? static_cast<uint64_t>(term.factor) : UINT64_MAX;
 }
 
-Count elements_of(const shapes::Fact& fact) {
+Count element_total(const shapes::Fact& fact) {
   return fact.shape ? count_of(shapes::product(*fact.shape)) : std::nullopt;
 }
 
@@ -156,7 +156,7 @@ class GraphCosts {
   Count element_count_of(ValueId id) const {
     const Value& value = graph_.values[id];
     return !value.shape && value.tensor ? element_count(value.tensor->dims)
-                                        : elements_of(facts_[id]);
+                                        : element_total(facts_[id]);
   }
 
   bool is_first_use(ValueId id) {

@@ -77,8 +77,8 @@ void write_list(JsonWriter& json, std::string_view name, const Graph& graph,
   json.end_array();
 }
 
-void write_ports(JsonWriter& json, std::string_view name, const Graph& graph,
-                 const std::vector<Port>& ports) {
+void write_port_list(JsonWriter& json, std::string_view name, const Graph& graph,
+                     const std::vector<Port>& ports) {
   json.key(name).begin_array();
   for (const Port& port : ports) {
     json.begin_object().field("name", port.name);
@@ -138,8 +138,8 @@ std::string model(const Model& model, std::string_view file_name, uint64_t file_
   json.key("signatures").begin_array();
   for (const Signature& signature : model.signatures) {
     json.begin_object().field("name", signature.name).field("graph", signature.graph);
-    write_ports(json, "inputs", model.graphs[signature.graph], signature.inputs);
-    write_ports(json, "outputs", model.graphs[signature.graph], signature.outputs);
+    write_port_list(json, "inputs", model.graphs[signature.graph], signature.inputs);
+    write_port_list(json, "outputs", model.graphs[signature.graph], signature.outputs);
     json.end_object();
   }
   return json.end_array().end_object().take();
@@ -167,8 +167,8 @@ std::string node(const Model& model, const Graph& graph, NodeId id,
   // A compiler that placed the node may have dropped attributes, so defaults would be guesses.
   const bool defaults_hold = node.device.empty() && node.source_layers.empty();
   write_properties(json, "attributes", node.attributes, defaults_hold ? node.schema : nullptr);
-  write_ports(json, "inputs", graph, node.inputs);
-  write_ports(json, "outputs", graph, node.outputs);
+  write_port_list(json, "inputs", graph, node.inputs);
+  write_port_list(json, "outputs", graph, node.outputs);
   write_list(json, "controlInputs", graph, node.control_inputs, begin_node);
   json.key("subgraphs").begin_array();
   for (const SubgraphLink& link : node.subgraphs) {

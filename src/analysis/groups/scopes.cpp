@@ -7,7 +7,7 @@
 namespace netloupe::groups {
 namespace {
 
-constexpr size_t kLongestName = 1024;
+constexpr size_t kLongestScopedName = 1024;
 constexpr uint32_t kFewestNodes = 2;
 // What a node adds to, or takes from, a scope's claim on a stretch.
 constexpr int64_t kOwnGain = 8;
@@ -22,7 +22,7 @@ std::string_view scoped_name(const Graph& graph, const Node& node) {
     if (name.empty() || output.contains('/')) name = output;
   }
   // TensorFlow Lite lists the names of fused layers with semicolons.
-  name = name.substr(0, std::min(name.find(';'), kLongestName));
+  name = name.substr(0, std::min(name.find(';'), kLongestScopedName));
   return name.starts_with('/') ? name.substr(1) : name;
 }
 

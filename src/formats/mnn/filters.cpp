@@ -139,7 +139,7 @@ std::vector<Value> dense_weights(const Context& context, const schema::Op& op,
   return values;
 }
 
-void set_quantization(Value& value, const schema::QuantizedParam* parameter) {
+void set_filter_quantization(Value& value, const schema::QuantizedParam* parameter) {
   if (!parameter) return;
   value.quantization = std::make_shared<const Quantization>(
       Quantization{{parameter->scale()}, {static_cast<double>(parameter->zeroPoint())}});
@@ -156,8 +156,8 @@ std::vector<Value> tflite_weights(const Context& context, const schema::Op& op,
   const Stored data = stored(context.image, convolution.weight());
   std::vector values{weight(context, op, plain_tensor(data, ElementType::kUint8), shape),
                      bias(stored(context.image, convolution.bias()), ElementType::kInt32, outputs)};
-  set_quantization(values[0], convolution.filterQuantizedParam());
-  set_quantization(values[1], convolution.biasQuantizedParam());
+  set_filter_quantization(values[0], convolution.filterQuantizedParam());
+  set_filter_quantization(values[1], convolution.biasQuantizedParam());
   return values;
 }
 

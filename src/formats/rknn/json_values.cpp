@@ -17,7 +17,7 @@ void read_type(std::string_view name, Value& value) {
   if (value.type == ElementType::kUnknown) value.type_label = name;
 }
 
-void read_quantization(const Datum& dtype, Value& value) {
+void read_json_quantization(const Datum& dtype, Value& value) {
   const std::string_view scheme = dtype["qnt_type"].as_text();
   if (!scheme.starts_with("VSI_NN_QNT_TYPE_") || scheme.ends_with("_NONE")) return;
   const std::optional<int64_t> fraction_bits = dtype["fl"].as_int();
@@ -88,7 +88,7 @@ Value json_value(const Datum& tensor, bool innermost_first) {
     value.shape = shape_of(sizes);
   }
   read_type(tensor["dtype"]["vx_type"].as_text(), value);
-  read_quantization(tensor["dtype"], value);
+  read_json_quantization(tensor["dtype"], value);
   return value;
 }
 

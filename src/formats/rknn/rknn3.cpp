@@ -19,7 +19,7 @@ flat::Image open_table(const Range& bytes, std::string_view root, ModelBuilder& 
   return {bytes, flat::Schema(schema::ModelBinarySchema::data()), model.budget(), {.root = root}};
 }
 
-void read_header(const Range& bytes, ModelBuilder& model) {
+void read_rknn3_header(const Range& bytes, ModelBuilder& model) {
   const flat::Image image = open_table(bytes, "Header3", model);
   const auto& header = image.root<schema::Header3>();
   model.set_property("toolkit version", text(header.toolkit()));
@@ -50,8 +50,8 @@ std::optional<uint64_t> find_model_tag(const Range& file) {
   return std::nullopt;
 }
 
-std::vector<ValueId> read_ends(const flat::Image& image, const schema::Graph3& source,
-                               flat::Scalars indexes, GraphBuilder& graph) {
+std::vector<ValueId> read_rknn3_ends(const flat::Image& image, const schema::Graph3& source,
+                                     flat::Scalars indexes, GraphBuilder& graph) {
   std::vector<ValueId> ids;
   for (const int64_t index : image.ints(indexes)) {
     const auto& tensor = flat::at(source.tensors(), index, "an input or output", "tensors");
@@ -69,8 +69,8 @@ void read_graphs(const Range& bytes, ModelBuilder& model) {
   const flat::Image image = open_table(bytes, "Model3", model);
   for (const schema::Graph3* source : each(image.root<schema::Model3>().graphs())) {
     GraphBuilder& graph = model.add_graph(std::string(text(source->name())));
-    graph.graph().inputs = read_ends(image, *source, source->inputs(), graph);
-    graph.graph().outputs = read_ends(image, *source, source->outputs(), graph);
+    graph.graph().inputs = read_rknn3_ends(image, *source, source->inputs(), graph);
+    graph.graph().outputs = read_rknn3_ends(image, *source, source->outputs(), graph);
     add(graph.graph().properties, "NPU tasks", each(source->tasks()).size());
   }
 }
@@ -79,7 +79,7 @@ void read_graphs(const Range& bytes, ModelBuilder& model) {
 
 void read_rknn3(const Range& file, ModelBuilder& model) {
   model.model().title = "RKNN3";
-  read_header(file.from(kHeaderStart, "the RKNN3 header"), model);
+  read_rknn3_header(file.from(kHeaderStart, "the RKNN3 header"), model);
   model.warn(
       "An RKNN3 file holds tasks for the NPU, with no operators or edges that netloupe can read, "
       "so no layers are shown.");
