@@ -110,8 +110,8 @@ void OperatorReader::identify(const schema::OperatorCode& code, Node& node) cons
   if (number == kCustomCode && !custom_name.empty()) {
     node.type = custom_name;
     node.schema = table.find(custom_name);
-    // A custom operator need not behave like the built-in one whose name it borrows.
-    if (node.schema && node.schema->number) node.schema = nullptr;
+    // The table matches "Sin" to SIN, but a custom operator need not behave like the built-in one.
+    if (node.schema && node.schema->number && node.schema->name != node.type) node.schema = nullptr;
     if (!node.schema && custom_name.starts_with("Flex")) node.schema = table.find("Flex");
   } else {
     node.schema = table.find(number);
