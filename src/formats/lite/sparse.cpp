@@ -139,6 +139,7 @@ void make_sparse(const File& file, const schema::SparsityParameters& sparsity, T
   if (count == 0 || bits == 0) return;
   try {
     limits::kExpandedElements.check(count);
+    file.model.budget().spend(count);  // A scan of the weights visits the zeros too.
     if (data.decoder) fail("it has another encoding too");
     const auto stored_count = static_cast<int64_t>(data.bytes.size() * 8 / bits);
     data.decoder = std::make_shared<SparseDecoder>(

@@ -49,6 +49,23 @@ TEST(Tflite, SaysThatAFileIsCutShort) {
   EXPECT_THAT(refusal(files), EndsWith("The file may be cut short"));
 }
 
+TEST(Tflite, ASmallFileCannotClaimVastSparseTensors) {
+  const std::string file = tflite_file(R"({buffers: [{}, {data: [1]}], subgraphs: [{tensors: [
+    {type: INT8, shape: [100000000], buffer: 1,
+     sparsity: {traversal_order: [0], dim_metadata: [{}]}}]}]})");
+  EXPECT_THAT(refusal({{"m.tflite", file}}), HasSubstr("expands past netloupe's limit"));
+}
+
+TEST(Tflite, AUsersTableDescribesACustomOperatorSpeltLikeABuiltInOne) {
+  const std::string file = tflite_file(R"({operator_codes: [{builtin_code: 32, custom_code: "Sin"}],
+                                           subgraphs: [{operators: [{}]}]})");
+  EXPECT_EQ(open({{"m.tflite", file}}).graphs[0].nodes[0].schema, nullptr);
+  const Model model =
+      open({{"m.tflite", file}},
+           {{.name = "mine.json", .json = R"([{"name": "Sin", "category": "Data"}])"}});
+  EXPECT_EQ(model.graphs[0].nodes[0].category(), "Data");
+}
+
 TEST(Tflite, WarnsOfAModelWithoutSubgraphs) {
   EXPECT_THAT(open(with_subgraph("")).warnings, ElementsAre("The file has no subgraphs."));
 }
