@@ -1,0 +1,152 @@
+// The SVG of one box. Its size and rows come from src/scene/face.cpp.
+import type { Box, Strip } from "./items.ts";
+import { classes, escaped, tag } from "./xml.ts";
+
+const PADDING = 8;
+const RADIUS = 6;
+const TERMINAL_RADIUS = 12;
+
+function isTerminal(box: Box): boolean {
+  return box.kind === "input" || box.kind === "output" || box.kind === "captured";
+}
+
+function outline(box: Box, name: string, outset = 0): string {
+  return tag("rect", {
+    class: name,
+    x: -outset || undefined,
+    y: -outset || undefined,
+    width: box.width + 2 * outset,
+    height: box.height + 2 * outset,
+    rx: (isTerminal(box) ? TERMINAL_RADIUS : RADIUS) + outset,
+  });
+}
+
+/** A full-width band, rounded where it meets the top or the bottom of the box. */
+function band(box: Box, name: string, top: number, bottom: number): string {
+  const upper = top === 0 ? RADIUS : 0;
+  const lower = bottom === box.height ? RADIUS : 0;
+  const corner = (radius: number, x: number, y: number) =>
+    radius ? `a${radius} ${radius} 0 0 1 ${x * radius} ${y * radius}` : "";
+  const d =
+    `M0 ${top + upper}${corner(upper, 1, -1)}H${box.width - upper}${corner(upper, 1, 1)}` +
+    `V${bottom - lower}${corner(lower, -1, 1)}H${lower}${corner(lower, -1, -1)}z`;
+  return tag("path", { class: name, d });
+}
+
+function words(name: string, x: number, y: number, text: string): string {
+  return text ? tag("tspan", { class: name || undefined, x, y }, escaped(text)) : "";
+}
+
+function isHeading(strip: Strip): boolean {
+  return strip.kind === "title" || strip.kind === "detail" || strip.kind === "note";
+}
+
+function stripText(box: Box, strip: Strip): string {
+  const baseline = strip.top + Math.floor(strip.height / 2) + 4;
+  switch (strip.kind) {
+    case "title": {
+      const room = box.width - (box.badge?.width ?? 0) + (box.kind === "tab" ? -12 : 0);
+      return words("nl-title", room / 2, baseline, strip.left);
+    }
+    case "detail":
+      return words("nl-detail", box.width / 2, baseline - 4, strip.left);
+    case "note":
+      return words("nl-strong", box.width / 2, baseline - 4, strip.left);
+    case "activation":
+      return words("nl-strong", box.width / 2, baseline, strip.left);
+    default:
+      return (
+        words(strip.kind === "attribute" ? "nl-key" : "", PADDING, baseline, strip.left) +
+        words(
+          strip.kind === "weight" ? "nl-cell nl-key" : "nl-cell",
+          box.width - PADDING,
+          baseline,
+          strip.right,
+        )
+      );
+  }
+}
+
+/** A bar whose stretches show how many of a group's nodes are of each category. */
+function mixBar(box: Box, strip: Strip): string {
+  const shares = box.mix ?? [];
+  const total = shares.reduce((sum, share) => sum + share.nodes, 0);
+  let x = PADDING;
+  let bar = "";
+  for (const share of shares) {
+    const width = ((box.width - 2 * PADDING) * share.nodes) / total;
+    const d = `M${x.toFixed(1)} ${strip.top + 2}h${width.toFixed(1)}`;
+    bar += tag("path", { class: `nl-mix is-${share.paint}`, d });
+    x += width;
+  }
+  return bar;
+}
+
+function stripBackground(box: Box, strip: Strip): string {
+  const bottom = strip.top + strip.height;
+  if (strip.emphasis) return band(box, `nl-row ${strip.emphasis}`, strip.top, bottom);
+  if (strip.kind === "activation") return band(box, "nl-tint is-activation", strip.top, bottom);
+  if (strip.kind === "subgraph") return band(box, "nl-door", strip.top, bottom);
+  return strip.kind === "mix" ? mixBar(box, strip) : "";
+}
+
+function badge(box: Box): string {
+  if (!box.badge) return "";
+  const { width, unusual } = box.badge;
+  const x = box.width - width - 5;
+  return tag(
+    "g",
+    { class: classes("nl-badge", unusual && "unusual") },
+    tag("rect", { x, y: 5.5, width, height: 13, rx: 3 }) +
+      tag("text", { x: x + width / 2, y: 15 }, escaped(box.strips[0].right)),
+  );
+}
+
+/** What lies behind the body: a ring for emphasis, and a stack for what holds more nodes. */
+function backdrop(box: Box): string {
+  const isRinged = box.emphasis === "selected" || box.emphasis === "matched";
+  const isStack = box.kind === "group" || box.strips.some((strip) => strip.kind === "subgraph");
+  const card = { class: "nl-body", x: 3, y: 3, width: box.width, height: box.height, rx: RADIUS };
+  return (
+    (isStack ? tag("rect", card) : "") +
+    (isRinged ? outline(box, "nl-ring", 3) : "") +
+    (box.focused ? outline(box, "nl-focus", 7) : "")
+  );
+}
+
+function decoration(box: Box): string {
+  if (box.kind === "output") return outline(box, "nl-inner", -2.5);
+  if (isTerminal(box) || box.kind === "notice") return "";
+  const minus = `M${box.width - 17} 12h8`;
+  if (box.kind === "tab") return tag("path", { class: "nl-sign", d: minus });
+  const heading = box.strips.findLast(isHeading) ?? box.strips[0];
+  const tint = band(box, "nl-tint", 0, heading.top + heading.height);
+  if (box.kind === "node") return tint + badge(box);
+  return tint + tag("path", { class: "nl-sign", d: `${minus}m-4-4v8` });
+}
+
+export function boxMarkup(box: Box): string {
+  const isGroup = box.kind === "group" || box.kind === "tab";
+  const attributes = {
+    class: classes(
+      `nl-box nl-${box.kind} is-${box.paint}`,
+      box.emphasis,
+      box.auxiliary && "auxiliary",
+      box.focused && "focused",
+    ),
+    transform: `translate(${box.x} ${box.y})`,
+    color: box.color,
+    "data-node": box.kind === "node" ? box.id : undefined,
+    "data-value": isTerminal(box) ? box.id : undefined,
+    "data-group": isGroup ? box.id : undefined,
+  };
+  return tag(
+    "g",
+    attributes,
+    backdrop(box) +
+      outline(box, "nl-body") +
+      box.strips.map((strip) => stripBackground(box, strip)).join("") +
+      decoration(box) +
+      tag("text", {}, box.strips.map((strip) => stripText(box, strip)).join("")),
+  );
+}

@@ -1,0 +1,36 @@
+export function html<Name extends keyof HTMLElementTagNameMap>(
+  name: Name,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Name] {
+  const element = document.createElement(name);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function svg<Name extends keyof SVGElementTagNameMap>(
+  name: Name,
+  ...children: Node[]
+): SVGElementTagNameMap[Name] {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  element.append(...children);
+  return element;
+}
+
+/** Frames stop in a tab or an iframe that is out of sight, so waiting for one must give up. */
+const LONGEST_FRAME = 250;
+
+export function nextFrame(): Promise<void> {
+  if (document.hidden) return Promise.resolve();
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, LONGEST_FRAME);
+  });
+}
+
+/** Resolves once the browser has painted what is in the DOM now. */
+export async function painted(): Promise<void> {
+  await nextFrame();
+  if (!document.hidden) await new Promise((resolve) => setTimeout(resolve));
+}

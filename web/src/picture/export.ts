@@ -1,0 +1,41 @@
+// The whole graph as a self-contained SVG file. It needs no DOM.
+import type { Remote } from "comlink";
+import type { Size } from "./camera.ts";
+import { colorOf } from "./palette.ts";
+import type { Stage } from "./stage.ts";
+import { exportStyles } from "./styles.ts";
+import { defaultViewOptions, type ExportRequest } from "./types.ts";
+import { startTag, tag } from "./xml.ts";
+
+const MARGIN = 24;
+
+/** `sized` learns the picture's size, and returns the one to declare in its place. */
+export async function* svgPieces(
+  stage: Stage | Remote<Stage>,
+  { graph, options, theme = "light", overlay = null }: ExportRequest,
+  sized: (natural: Size) => Size = (natural) => natural,
+): AsyncGenerator<string> {
+  const request = { graph, options: { ...defaultViewOptions, ...options }, overlay };
+  const info = await stage.beginExport(request);
+  try {
+    const width = info.width + 2 * MARGIN;
+    const height = info.height + 2 * MARGIN;
+    const root = startTag("svg", {
+      xmlns: "http://www.w3.org/2000/svg",
+      class: `netloupe-${theme}`,
+      ...sized({ width, height }),
+      viewBox: `0 0 ${width} ${height}`,
+      "text-rendering": "geometricPrecision",
+    });
+    const background = tag("rect", { width, height, fill: colorOf("background", theme) });
+    // The half pixel puts thin lines on whole pixels.
+    yield `${root}>\n<style>\n${exportStyles(theme)}</style>\n${background}\n` +
+      `<g transform="translate(${MARGIN + 0.5} ${MARGIN + 0.5})">\n`;
+    for (let piece = 0; piece < info.pieces; piece++) {
+      yield await stage.exportPiece(info.export, piece);
+    }
+    yield "</g>\n</svg>\n";
+  } finally {
+    await stage.exportPiece(info.export, info.pieces);
+  }
+}

@@ -1,0 +1,143 @@
+// What clicks and keys on the canvas mean.
+import type { Point } from "./camera.ts";
+import type { Projector } from "./projector.ts";
+import type { Hit, Place, Step } from "./stage.ts";
+import type { Target } from "./types.ts";
+
+const MOUSE_REACH = 6;
+const FINGER_REACH = 14;
+const HOVER_MILLISECONDS = 30;
+const PAN_PIXELS = 80;
+
+export interface Actions {
+  isHorizontal(): boolean;
+  choose(target: Target | null): Promise<void>;
+  toggleGroup(group: number): Promise<void>;
+  enter(graph: number, fromNode: number): void;
+  jump(value: number, from: Point): Promise<void>;
+  walk(step: Step): Promise<void>;
+}
+
+export function listenToPointer(projector: Projector, actions: Actions): void {
+  const { surface, gestures, sheets } = projector;
+  let clicked: Promise<Hit | undefined> | undefined;
+  let hoverTimer: ReturnType<typeof setTimeout> | undefined;
+
+  function scenePoint(event: MouseEvent): Point {
+    const corner = surface.getBoundingClientRect();
+    const { scale } = gestures.camera;
+    const { x, y } = projector.view;
+    return { x: x + (event.clientX - corner.x) / scale, y: y + (event.clientY - corner.y) / scale };
+  }
+
+  async function pick(event: PointerEvent): Promise<Hit | undefined> {
+    if (!projector.scene) return undefined;
+    const point = scenePoint(event);
+    const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
+    let hit: Hit | undefined;
+    await projector.run(async (stage) => {
+      hit = await stage.pick(point, reach / gestures.camera.scale);
+    });
+    return hit;
+  }
+
+  async function click(event: PointerEvent): Promise<void> {
+    clicked = pick(event);
+    const hit = await clicked;
+    if (!hit) return;
+    const { target, subgraph } = hit;
+    if (target?.kind === "group") await actions.toggleGroup(target.id);
+    else if (target && subgraph !== undefined) actions.enter(subgraph, target.id);
+    else await actions.choose(target);
+  }
+
+  // It acts on what its first click met, since that click may have changed the drawing.
+  async function doubleClick(event: MouseEvent): Promise<void> {
+    const point = scenePoint(event);
+    const hit = await clicked;
+    if (hit?.edge && hit.target) await actions.jump(hit.target.id, point);
+    else if (hit?.surround !== undefined) await actions.toggleGroup(hit.surround);
+  }
+
+  function showHover(hit: Hit | undefined): void {
+    surface.classList.toggle("nl-pointing", Boolean(hit?.target));
+    surface.title = hit?.tip ?? "";
+    sheets.hover(hit?.edge ? hit.target?.id : undefined);
+  }
+
+  surface.addEventListener("click", (event) => {
+    if (event.detail <= 1) projector.report(click(event));
+  });
+  surface.addEventListener("dblclick", (event) => projector.report(doubleClick(event)));
+  surface.addEventListener("pointermove", (event) => {
+    clearTimeout(hoverTimer);
+    if (event.buttons !== 0) return;
+    hoverTimer = setTimeout(() => projector.report(pick(event).then(showHover)), HOVER_MILLISECONDS);
+  });
+  surface.addEventListener("pointerleave", () => {
+    clearTimeout(hoverTimer);
+    showHover(undefined);
+  });
+}
+
+const ARROWS: Record<string, { vertical: Step; horizontal: Step; x: number; y: number }> = {
+  ArrowDown: { vertical: "onward", horizontal: "next", x: 0, y: 1 },
+  ArrowUp: { vertical: "back", horizontal: "previous", x: 0, y: -1 },
+  ArrowRight: { vertical: "next", horizontal: "onward", x: 1, y: 0 },
+  ArrowLeft: { vertical: "previous", horizontal: "back", x: -1, y: 0 },
+};
+
+export function listenToKeys(element: HTMLElement, projector: Projector, actions: Actions): void {
+  const { gestures } = projector;
+
+  async function focusedPlace(): Promise<Place | null> {
+    let place: Place | null = null;
+    await projector.run(async (stage) => {
+      place = await stage.step(undefined, projector.destinationView);
+    });
+    return place;
+  }
+
+  async function activate(enters: boolean): Promise<void> {
+    const place = await focusedPlace();
+    if (!place?.target) return;
+    if (place.target.kind === "group") await actions.toggleGroup(place.target.id);
+    else if (enters && place.subgraph !== undefined) actions.enter(place.subgraph, place.target.id);
+    else await actions.choose(place.target);
+  }
+
+  async function foldSurround(): Promise<void> {
+    const surround = (await focusedPlace())?.surround;
+    if (surround !== undefined) await actions.toggleGroup(surround);
+  }
+
+  async function turnPage(direction: number): Promise<void> {
+    const { width, height } = gestures.screen;
+    if (actions.isHorizontal()) gestures.panBy(direction * (width - PAN_PIXELS), 0);
+    else gestures.panBy(0, direction * (height - PAN_PIXELS));
+  }
+
+  function workFor({ key, shiftKey }: KeyboardEvent): Promise<void> | undefined {
+    const arrow = ARROWS[key];
+    if (arrow && shiftKey) {
+      gestures.panBy(arrow.x * PAN_PIXELS, arrow.y * PAN_PIXELS);
+      return Promise.resolve();
+    }
+    if (arrow) return actions.walk(actions.isHorizontal() ? arrow.horizontal : arrow.vertical);
+    if (key === "Home" || key === "End") return actions.walk(key === "Home" ? "first" : "last");
+    if (key === "PageUp" || key === "PageDown") return turnPage(key === "PageUp" ? -1 : 1);
+    if (key === "Enter" || key === " ") return activate(shiftKey);
+    if (key === "Backspace" && !shiftKey && projector.scene?.grouped) return foldSurround();
+    return undefined;
+  }
+
+  element.addEventListener("keydown", (event) => {
+    const isOthers = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+    const work = projector.scene && !isOthers ? workFor(event) : undefined;
+    if (!work) return;
+    event.preventDefault();
+    element.classList.add("nl-walking");
+    projector.report(work);
+  });
+  element.addEventListener("pointerdown", () => element.classList.remove("nl-walking"));
+}

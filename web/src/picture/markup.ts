@@ -1,0 +1,95 @@
+// The one way from scene items to SVG, for the live view, for export and for the command.
+import { boxMarkup } from "./box-markup.ts";
+import type { Rect } from "./camera.ts";
+import type { Items, Label, Line, Sketch } from "./items.ts";
+import { classes, escaped, tag } from "./xml.ts";
+
+/** From back to front. Each string is one element. */
+export type Layers = string[][];
+export const LAYER_COUNT = 7;
+
+const ARROW_LENGTH = 5;
+const ARROW_HALF_WIDTH = 3.5;
+const LABEL_LINE_HEIGHT = 12;
+
+function frameMarkup(frame: Rect): string {
+  return tag("rect", { class: "nl-frame", ...frame, rx: 11 });
+}
+
+function curvesPath(tenths: number[]): string {
+  const point = (index: number) => `${(tenths[index] ?? 0) / 10} ${(tenths[index + 1] ?? 0) / 10}`;
+  let path = "";
+  let end = "";
+  for (let first = 0; first < tenths.length; first += 8) {
+    if (point(first) !== end) path += `M${point(first)}`;
+    end = point(first + 6);
+    const isStraight = [first, first + 1].some((axis) =>
+      [2, 4, 6].every((offset) => tenths[axis + offset] === tenths[axis]),
+    );
+    path += isStraight ? `L${end}` : `C${point(first + 2)} ${point(first + 4)} ${end}`;
+  }
+  return path;
+}
+
+/** An open arrowhead, so that it can be part of its line's path. */
+function arrowPath(tenths: number[]): string {
+  const [fromX = 0, fromY = 0, tipX = 0, tipY = 0] = tenths.slice(-4).map((tenth) => tenth / 10);
+  const angle = Math.atan2(tipY - fromY, tipX - fromX);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const at = (back: number, aside: number) =>
+    `${+(tipX - cos * back - sin * aside).toFixed(1)} ${+(tipY - sin * back + cos * aside).toFixed(1)}`;
+  const barb = ARROW_LENGTH + 1;
+  return `M${at(barb, ARROW_HALF_WIDTH)}L${at(1, 0)}L${at(barb, -ARROW_HALF_WIDTH)}`;
+}
+
+function lineMarkup(line: Line): string {
+  const name = classes("nl-line", line.emphasis);
+  const arrow = line.arrow ? arrowPath(line.tenths) : "";
+  const path = curvesPath(line.tenths);
+  if (line.kind === "data") return tag("path", { class: name, "data-edge": line.value, d: path + arrow });
+  return tag(
+    "g",
+    { class: name },
+    tag("path", { class: `nl-${line.kind}`, d: path }) + (arrow && tag("path", { d: arrow })),
+  );
+}
+
+function labelMarkup(label: Label): string {
+  const { x, name, shape } = label;
+  const y = label.y + LABEL_LINE_HEIGHT - 3;
+  const attributes = { class: classes("nl-label", label.emphasis), "data-edge": label.value, x, y };
+  const shapeLine = {
+    class: label.inferred ? "nl-inferred" : undefined,
+    x,
+    y: name ? y + LABEL_LINE_HEIGHT : y,
+  };
+  return tag("text", attributes, escaped(name) + (shape && tag("tspan", shapeLine, escaped(shape))));
+}
+
+function sketchMarkup(sketch: Sketch | undefined, kind: "strokes" | "blocks"): string[] {
+  if (!sketch) return [];
+  const transform = `translate(${sketch.x} ${sketch.y})scale(${sketch.cellWidth} ${sketch.cellHeight})`;
+  return sketch.batches.map(({ cells, paint, color, emphasis }) => {
+    let d = "";
+    for (let index = 0; index < cells.length; index += 4) {
+      const [x, y, toX, toY] = cells.slice(index, index + 4);
+      d += kind === "blocks" ? `M${x} ${y}H${toX}V${toY}H${x}z` : `M${x} ${y} ${toX} ${toY}`;
+    }
+    const name = kind === "blocks" ? `nl-blocks is-${paint}` : "nl-line nl-strokes";
+    return tag("path", { class: classes(name, emphasis), color, transform, d });
+  });
+}
+
+export function markup(items: Items): Layers {
+  const lines = items.lines.filter((line) => line.tenths.length > 0);
+  const isLit = (line: Line) => line.emphasis === "selected" || line.emphasis === "matched";
+  return [
+    items.frames.map(frameMarkup),
+    sketchMarkup(items.strokes, "strokes"),
+    lines.filter((line) => !isLit(line)).map(lineMarkup),
+    lines.filter(isLit).map(lineMarkup),
+    items.labels.map(labelMarkup),
+    sketchMarkup(items.blocks, "blocks"),
+    items.boxes.map(boxMarkup),
+  ];
+}

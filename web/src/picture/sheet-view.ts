@@ -1,0 +1,82 @@
+// The DOM of the live drawing. It holds one sheet, a little larger than the screen, on a layer that
+// the compositor moves and scales. A new sheet keeps the elements that it shares with the last.
+import { type Camera, contains, grown, type Size, viewOf } from "./camera.ts";
+import { html, svg } from "./dom.ts";
+import { LAYER_COUNT } from "./markup.ts";
+import { OVERSCAN, type Sheet } from "./stage.ts";
+
+/** How far a sheet may be stretched or shrunk before a sharper one is needed. */
+const MOST_STRETCH = 1.6;
+
+class Layer {
+  readonly group = svg("g");
+  /** By their markup, which changes whenever their look does. */
+  #elements = new Map<string, Element>();
+
+  update(wanted: string[]): void {
+    const kept = new Set(wanted);
+    for (const [markup, element] of this.#elements) {
+      if (kept.delete(markup)) continue;
+      element.remove();
+      this.#elements.delete(markup);
+    }
+    if (kept.size === 0) return;
+    const added = [...kept];
+    this.group.insertAdjacentHTML("beforeend", added.join(""));
+    let element = this.group.lastElementChild;
+    for (const markup of added.reverse()) {
+      if (element) this.#elements.set(markup, element);
+      element = element?.previousElementSibling ?? null;
+    }
+  }
+}
+
+export class SheetView {
+  readonly #layers = Array.from({ length: LAYER_COUNT }, () => new Layer());
+  readonly #root = svg("g", ...this.#layers.map((layer) => layer.group));
+  readonly element = html("div", "nl-sheet", svg("svg", this.#root));
+  #sheet: Sheet | null = null;
+
+  constructor() {
+    this.element.ariaHidden = "true";
+  }
+
+  get sheet(): Sheet | null {
+    return this.#sheet;
+  }
+
+  draw(sheet: Sheet | null): void {
+    if (sheet && sheet.scale !== this.#sheet?.scale) {
+      // The half pixel puts thin lines on whole pixels.
+      this.#root.setAttribute("transform", `translate(.5 .5)scale(${sheet.scale})`);
+    }
+    this.#sheet = sheet;
+    for (const [index, layer] of this.#layers.entries()) layer.update(sheet?.layers[index] ?? []);
+  }
+
+  place(camera: Camera, screen: Size): void {
+    if (!this.#sheet) return;
+    const { origin, scale } = this.#sheet;
+    const snapped = (pixels: number) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
+    const x = snapped((origin.x - camera.x) * camera.scale + screen.width / 2);
+    const y = snapped((origin.y - camera.y) * camera.scale + screen.height / 2);
+    this.element.style.transform = `translate(${x}px,${y}px) scale(${camera.scale / scale})`;
+  }
+
+  /** Whether the sheet will do while the view moves on. */
+  serves(camera: Camera, screen: Size): boolean {
+    if (!this.#sheet) return false;
+    const stretch = camera.scale / this.#sheet.scale;
+    const needed = grown(viewOf(camera, screen), OVERSCAN / 3 / camera.scale);
+    return Math.max(stretch, 1 / stretch) < MOST_STRETCH && contains(this.#sheet.area, needed);
+  }
+
+  /** Thickens a value's edges under the pointer. */
+  hover(value: number | undefined): void {
+    for (const line of this.#root.querySelectorAll(".nl-hover")) line.classList.remove("nl-hover");
+    if (value === undefined) return;
+    for (const line of this.#root.querySelectorAll(`[data-edge="${value}"]`)) {
+      line.classList.add("nl-hover");
+    }
+  }
+}
