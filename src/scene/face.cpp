@@ -86,7 +86,8 @@ void add_subgraphs(Face& face, const Scene& scene, const Node& node) {
   Rows rows(face, StripKind::kSubgraph);
   for (const SubgraphLink& link : node.subgraphs) {
     if (link.graph == kNone || !rows.has_room()) continue;
-    rows.add(link.role, nodes_text(scene.model->graphs[link.graph].nodes.size()) + " ›", link.graph);
+    rows.add(link.role, nodes_text(scene.model->graphs[link.graph].nodes.size()) + " ›",
+             link.graph);
   }
   rows.finish();
 }
@@ -125,7 +126,8 @@ void describe_terminal(Face& face, const Scene& scene, const Box& box) {
 
 void add_cost(Face& face, const char* name, double sum, bool is_partial) {
   if (sum == 0) return;
-  add_strip(face, StripKind::kAttribute, name, cat(is_partial ? "≥ " : "", rounded_count_text(sum)));
+  add_strip(face, StripKind::kAttribute, name,
+            cat(is_partial ? "≥ " : "", rounded_count_text(sum)));
 }
 
 void describe_group(Face& face, const Scene& scene, BoxId box) {
@@ -152,13 +154,10 @@ void describe_notice(Face& face, const Graph& graph) {
 // Room at either end of a title, for round ends or an icon.
 double side_room(BoxKind kind) {
   switch (kind) {
-    case BoxKind::kNode:
-      return kPadding + 2;
+    case BoxKind::kNode: return kPadding + 2;
     case BoxKind::kGroup:
-    case BoxKind::kTab:
-      return kPadding + 16;
-    default:
-      return kPadding + 6;
+    case BoxKind::kTab: return kPadding + 16;
+    default: return kPadding + 6;
   }
 }
 
@@ -169,20 +168,17 @@ double strip_width(const Strip& strip, BoxKind box, double badge_width) {
   const bool is_bold = strip.kind == StripKind::kNote || strip.kind == StripKind::kActivation;
   const double left = text_width(strip.left, {kRowFont.size, is_bold});
   if (strip.kind == StripKind::kDetail && box != BoxKind::kGroup) return left + 2 * side_room(box);
-  return left + 2 * kPadding + (strip.right.empty() ? 0 : kColumnGap + text_width(strip.right, kRowFont));
+  return left + 2 * kPadding +
+         (strip.right.empty() ? 0 : kColumnGap + text_width(strip.right, kRowFont));
 }
 
 double strip_height(StripKind kind) {
   switch (kind) {
-    case StripKind::kTitle:
-      return kTitleHeight;
+    case StripKind::kTitle: return kTitleHeight;
     case StripKind::kSubgraph:
-    case StripKind::kActivation:
-      return kBandHeight;
-    case StripKind::kMix:
-      return kMixHeight;
-    default:
-      return kRowHeight;
+    case StripKind::kActivation: return kBandHeight;
+    case StripKind::kMix: return kMixHeight;
+    default: return kRowHeight;
   }
 }
 
@@ -216,21 +212,14 @@ Face face_of(const Scene& scene, BoxId box) {
   Face face;
   face.strips.reserve(4);
   switch (subject.kind) {
-    case BoxKind::kNode:
-      describe_node(face, scene, box);
-      break;
-    case BoxKind::kGroup:
-      describe_group(face, scene, box);
-      break;
+    case BoxKind::kNode: describe_node(face, scene, box); break;
+    case BoxKind::kGroup: describe_group(face, scene, box); break;
     case BoxKind::kFrame:
     case BoxKind::kTab:
       add_strip(face, StripKind::kTitle, scene.groups->groups[subject.id].title);
       break;
-    case BoxKind::kNotice:
-      describe_notice(face, *scene.graph);
-      break;
-    default:
-      describe_terminal(face, scene, subject);
+    case BoxKind::kNotice: describe_notice(face, *scene.graph); break;
+    default: describe_terminal(face, scene, subject);
   }
   measure(face, subject.kind);
   return face;

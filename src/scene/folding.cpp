@@ -28,8 +28,7 @@ Folding fold_all(Groups groups) {
   std::vector<Fold> folds;
   for (GroupId id = 0; id < all.size(); ++id) {
     const uint32_t count = all[id].node_count;
-    const bool is_wrapper =
-        count > groups.group_of.size() / 2 && nodes_in_children[id] > count / 2;
+    const bool is_wrapper = count > groups.group_of.size() / 2 && nodes_in_children[id] > count / 2;
     folds.push_back(is_wrapper || count < 2 ? Fold::kDissolved : Fold::kFolded);
   }
   return {std::move(groups), std::move(folds)};

@@ -61,7 +61,7 @@ class Splitter {
   struct Seat {
     uint32_t level = 0;
     uint32_t member = 0;
-    uint32_t inner_level = 0;   // Of a frame.
+    uint32_t inner_level = 0;     // Of a frame.
     uint32_t entered_by = kNone;  // The last signal that reached this box, and its edge.
     EdgeId entry;
     uint32_t left_by = kNone;  // The last signal that left this frame, and its edge to the gate.

@@ -37,7 +37,8 @@ BoxId holder_of(Scene& scene, const Folding& folding, GroupId innermost) {
     const GroupId group = unseen.back();
     if (holder == kNone || scene.boxes[holder].kind == BoxKind::kFrame) {
       const bool is_open = folding.folds[group] == Fold::kOpen;
-      holder = add_box(scene, is_open ? BoxKind::kFrame : BoxKind::kGroup, group, kGroupPaint, holder);
+      holder =
+          add_box(scene, is_open ? BoxKind::kFrame : BoxKind::kGroup, group, kGroupPaint, holder);
       if (is_open) add_box(scene, BoxKind::kTab, group, kGroupPaint, holder);
     }
     scene.box_of_group[group] = holder;
@@ -110,8 +111,8 @@ void link_controls(Scene& scene) {
   std::sort(pairs.begin(), pairs.end());
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   for (const uint64_t pair : pairs) {
-    add_link(scene, {static_cast<BoxId>(pair >> 32), static_cast<BoxId>(pair), kNone,
-                     LinkKind::kControl});
+    add_link(scene,
+             {static_cast<BoxId>(pair >> 32), static_cast<BoxId>(pair), kNone, LinkKind::kControl});
   }
 }
 

@@ -101,7 +101,8 @@ Paint own_paint(Scene& scene, NameIndex& known, std::string_view color) {
 void paint_annotations(Scene& scene, const Datum& annotations) {
   const std::span<const Attribute> entries = annotations["nodes"].fields();
   NameIndex names;
-  for (uint32_t index = 0; index < entries.size(); ++index) names.insert(entries[index].name, index);
+  for (uint32_t index = 0; index < entries.size(); ++index)
+    names.insert(entries[index].name, index);
 
   NameIndex colors;
   std::vector<Heat> heats(scene.boxes.size());

@@ -9,9 +9,10 @@ namespace netloupe::scene {
 namespace {
 
 constexpr std::array<std::string_view, kFirstOwnPaint + 1> kNames{
-    "layer", "activation", "pool", "normalization", "attention", "elementwise", "reduction", "shape",
-    "transform", "tensor", "quantization", "control", "constant", "data", "dropout", "custom",
-    "neutral", "terminal", "group", "heat0", "heat1", "heat2", "heat3", "heat4", "heat5", "own"};
+    "layer",   "activation", "pool",    "normalization", "attention", "elementwise", "reduction",
+    "shape",   "transform",  "tensor",  "quantization",  "control",   "constant",    "data",
+    "dropout", "custom",     "neutral", "terminal",      "group",     "heat0",       "heat1",
+    "heat2",   "heat3",      "heat4",   "heat5",         "own"};
 
 }  // namespace
 

@@ -121,8 +121,7 @@ BoxId box_of(const Scene& scene, Target target) {
       return target.id < scene.box_of_value.size() ? box_of_value(scene, target.id) : kNone;
     case TargetKind::kGroup:
       return target.id < scene.box_of_group.size() ? scene.box_of_group[target.id] : kNone;
-    case TargetKind::kNothing:
-      break;
+    case TargetKind::kNothing: break;
   }
   return kNone;
 }

@@ -27,8 +27,8 @@ Target anchor_in(const Scene& scene, const Rect& view, Target selection);
 
 struct Hit {
   Target target;
-  GraphId subgraph = kNone;   // If it is one of a node's subgraph rows.
-  GroupId surround = kNone;   // The innermost open group around the place.
+  GraphId subgraph = kNone;  // If it is one of a node's subgraph rows.
+  GroupId surround = kNone;  // The innermost open group around the place.
   bool is_edge = false;
 };
 

@@ -4,18 +4,14 @@ namespace netloupe::scene {
 
 Target Box::target() const {
   switch (kind) {
-    case BoxKind::kNode:
-      return {TargetKind::kNode, id};
+    case BoxKind::kNode: return {TargetKind::kNode, id};
     case BoxKind::kInput:
     case BoxKind::kCaptured:
-    case BoxKind::kOutput:
-      return {TargetKind::kValue, id};
+    case BoxKind::kOutput: return {TargetKind::kValue, id};
     case BoxKind::kGroup:
     case BoxKind::kFrame:
-    case BoxKind::kTab:
-      return {TargetKind::kGroup, id};
-    case BoxKind::kNotice:
-      break;
+    case BoxKind::kTab: return {TargetKind::kGroup, id};
+    case BoxKind::kNotice: break;
   }
   return {};
 }
@@ -33,8 +29,10 @@ bool Scene::is_row(ValueId value) const {
 
 Scene build_scene(const Model& model, GraphId graph, const Options& options, const Folding& folding,
                   const std::vector<Cost>& costs, const Datum& overlay) {
-  Scene scene{
-      .model = &model, .graph = &model.graphs[graph], .groups = &folding.groups, .options = options};
+  Scene scene{.model = &model,
+              .graph = &model.graphs[graph],
+              .groups = &folding.groups,
+              .options = options};
   outline(scene, folding, costs);
   apply_overlay(scene, overlay, costs);
   arrange(scene);

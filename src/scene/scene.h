@@ -112,9 +112,9 @@ struct Scene {
   std::vector<Point> points;
   std::vector<Label> labels;
 
-  std::vector<BoxId> box_of_node;   // Its own, or that of the folded group that hides it.
-  std::vector<BoxId> box_of_value;  // For inputs and outputs; else kNone.
-  std::vector<BoxId> box_of_group;  // Its frame, or the box that hides it; kNone if dissolved.
+  std::vector<BoxId> box_of_node;       // Its own, or that of the folded group that hides it.
+  std::vector<BoxId> box_of_value;      // For inputs and outputs; else kNone.
+  std::vector<BoxId> box_of_group;      // Its frame, or the box that hides it; kNone if dissolved.
   std::vector<GroupSummary> summaries;  // Per group.
   std::string usual_device;
 

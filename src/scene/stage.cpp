@@ -187,7 +187,10 @@ std::string Stage::view(const std::string& request) {
 std::string Stage::opening(const std::string& request) {
   const Camera camera = opening_camera(state_->scene(), size_from(parse_json(request)));
   JsonWriter json;
-  return write_point(json.begin_object(), camera.center).field("scale", camera.scale).end_object().take();
+  return write_point(json.begin_object(), camera.center)
+      .field("scale", camera.scale)
+      .end_object()
+      .take();
 }
 
 std::string Stage::locate(const std::string& request) {
@@ -227,7 +230,8 @@ std::string Stage::step(const std::string& request) {
                                                           "next",   "first", "last"};
   const Scene& scene = state_->scene();
   const Datum parsed = parse_json(request);
-  const auto* const known = std::find(kSteps.data(), kSteps.data() + kSteps.size(), parsed["step"].as_text());
+  const auto* const known =
+      std::find(kSteps.data(), kSteps.data() + kSteps.size(), parsed["step"].as_text());
   const auto index = static_cast<size_t>(known - kSteps.data());
   const bool is_to_an_end = index >= std::to_underlying(Step::kFirst) && index < kSteps.size();
 

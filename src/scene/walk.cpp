@@ -53,7 +53,8 @@ BoxId beside(const Scene& scene, BoxId box, const std::vector<BoxId>& candidates
 }
 
 Walker step_along(const Scene& scene, Walker walker, bool onward) {
-  if (walker.fork != kNone && walker.went_onward != onward) return {walker.fork, walker.box, onward};
+  if (walker.fork != kNone && walker.went_onward != onward)
+    return {walker.fork, walker.box, onward};
   const Point here = middle(scene, walker.box);
   BoxId best = kNone;
   for (const BoxId candidate : neighbours(scene, walker.box, onward)) {
@@ -128,10 +129,8 @@ std::string tip_text(const Scene& scene, Target target) {
       return shown_text(scene.graph->nodes[target.id].name, kLongestSpokenName);
     case TargetKind::kValue:
       return std::string(trim(spoken_value("", scene.graph->values[target.id])));
-    case TargetKind::kGroup:
-      return scene.groups->groups[target.id].path;
-    case TargetKind::kNothing:
-      break;
+    case TargetKind::kGroup: return scene.groups->groups[target.id].path;
+    case TargetKind::kNothing: break;
   }
   return {};
 }

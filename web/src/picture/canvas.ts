@@ -45,7 +45,12 @@ export class GraphCanvas implements Canvas {
     element.ariaLabel = "Graph. Arrow keys walk from node to node, and Enter selects.";
     this.#legend.hidden = true;
     this.#voice.ariaLive = "polite";
-    element.append(this.#projector.surface, this.#projector.minimap.element, this.#legend, this.#voice);
+    element.append(
+      this.#projector.surface,
+      this.#projector.minimap.element,
+      this.#legend,
+      this.#voice,
+    );
     this.#resizing.observe(element);
 
     const actions: Actions = {

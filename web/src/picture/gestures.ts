@@ -39,7 +39,11 @@ export class Gestures {
       .constrain((transform) => this.#constrained(transform))
       // A pinch on a touchpad arrives as Ctrl+wheel in small steps, and a notch of a mouse in one.
       .wheelDelta((event) =>
-        clamp(-wheelPixels(event, event.deltaY) * (isZoomingWheel(event) ? 0.015 : 0.002), -0.4, 0.4),
+        clamp(
+          -wheelPixels(event, event.deltaY) * (isZoomingWheel(event) ? 0.015 : 0.002),
+          -0.4,
+          0.4,
+        ),
       )
       .on("zoom", ({ transform, sourceEvent }) => {
         if (sourceEvent) this.#destination = null;
@@ -111,7 +115,10 @@ export class Gestures {
 
   #apply({ x, y, scale }: Camera): void {
     const { width, height } = this.#screen;
-    const transform = zoomIdentity.translate(width / 2, height / 2).scale(scale).translate(-x, -y);
+    const transform = zoomIdentity
+      .translate(width / 2, height / 2)
+      .scale(scale)
+      .translate(-x, -y);
     this.#zoom.transform(this.#surface, this.#constrained(transform));
   }
 

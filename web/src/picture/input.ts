@@ -72,7 +72,10 @@ export function listenToPointer(projector: Projector, actions: Actions): void {
   surface.addEventListener("pointermove", (event) => {
     clearTimeout(hoverTimer);
     if (event.buttons !== 0) return;
-    hoverTimer = setTimeout(() => projector.report(pick(event).then(showHover)), HOVER_MILLISECONDS);
+    hoverTimer = setTimeout(
+      () => projector.report(pick(event).then(showHover)),
+      HOVER_MILLISECONDS,
+    );
   });
   surface.addEventListener("pointerleave", () => {
     clearTimeout(hoverTimer);

@@ -46,7 +46,8 @@ function lineMarkup(line: Line): string {
   const name = classes("nl-line", line.emphasis);
   const arrow = line.arrow ? arrowPath(line.tenths) : "";
   const path = curvesPath(line.tenths);
-  if (line.kind === "data") return tag("path", { class: name, "data-edge": line.value, d: path + arrow });
+  if (line.kind === "data")
+    return tag("path", { class: name, "data-edge": line.value, d: path + arrow });
   return tag(
     "g",
     { class: name },
@@ -63,7 +64,11 @@ function labelMarkup(label: Label): string {
     x,
     y: name ? y + LABEL_LINE_HEIGHT : y,
   };
-  return tag("text", attributes, escaped(name) + (shape && tag("tspan", shapeLine, escaped(shape))));
+  return tag(
+    "text",
+    attributes,
+    escaped(name) + (shape && tag("tspan", shapeLine, escaped(shape))),
+  );
 }
 
 function sketchMarkup(sketch: Sketch | undefined, kind: "strokes" | "blocks"): string[] {

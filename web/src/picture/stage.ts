@@ -91,7 +91,12 @@ export interface ExportInfo extends SceneInfo {
 export function viewportOf(camera: Camera, anchor: Place | null): Viewport {
   if (!anchor?.target) return { ...camera, anchor: null };
   const { foothold, target } = anchor;
-  return { x: camera.x - foothold.x, y: camera.y - foothold.y, scale: camera.scale, anchor: target };
+  return {
+    x: camera.x - foothold.x,
+    y: camera.y - foothold.y,
+    scale: camera.scale,
+    anchor: target,
+  };
 }
 
 export class Stage {
