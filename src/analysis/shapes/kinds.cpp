@@ -38,6 +38,7 @@ constexpr Kind kKinds[] = {
     {"resize", resize, 1},
     {"same", same, kAllOperands},
     {"scan", scan, kAllOperands},
+    {"scatter_nd", scatter_nd},
     {"set_axis", set_axis},
     {"shape", shape},
     {"slice", slice, 1},

@@ -64,6 +64,9 @@ Rule reshape, flatten, squeeze, unsqueeze, transpose, tile, shape, set_axis;
 // parts.cpp
 Rule concat, split, slice, gather, gather_nd;
 
+// scatter.cpp
+Rule scatter_nd;
+
 // control.cpp
 Rule call, branch, while_loop, counted_loop, scan;
 

@@ -18,9 +18,16 @@ void set_quantization(Value& value, double scale, double zero_point) {
 // Ops that come from quantised TensorFlow Lite carry the scales of their tensors.
 void copy_quantization(const Datum& parameter, const std::vector<ValueId>& values,
                        GraphBuilder& graph) {
-  if (parameter.is_null() || values.empty()) return;
+  if (parameter.is_null() || values.empty() || values.front() == kNone) return;
   set_quantization(graph.value(values.front()), parameter["scale"].as_float().value_or(0),
                    parameter["zeroPoint"].as_float().value_or(0));
+}
+
+// From ONNX, the fourth input of a StridedSlice is its axes, and the strides follow.
+void name_slice_ports(Node& node) {
+  if (node.type != "StridedSlice" || node.attribute("fromType").as_int() != 1) return;
+  if (node.inputs.size() > 3) node.inputs[3].name = "axes";
+  if (node.inputs.size() > 4) node.inputs[4].name = "strides";
 }
 
 }  // namespace
@@ -64,7 +71,7 @@ void GraphReader::read_ops(const Items<flatbuffers::String>* names, const Items<
 }
 
 void GraphReader::read_op(const schema::Op& op) {
-  const std::vector<ValueId> inputs = values_at(op.inputIndexes(), "an input");
+  const std::vector<ValueId> inputs = values_at(op.inputIndexes(), "an input", Omitted::kAllowed);
   const std::vector<ValueId> outputs = values_at(op.outputIndexes(), "an output");
   const bool is_constant = op.type() == OpType::Const || op.type() == OpType::TrainableParam;
   if (op.type() == OpType::Input && outputs.size() == 1) {
@@ -76,11 +83,7 @@ void GraphReader::read_op(const schema::Op& op) {
     Node& node = graph_.add_node(node_of(context_, op), inputs, outputs);
     if (!has_retired_table(op)) add_weights(op, node);
     link_subgraphs(node);
-    // From ONNX, the fourth input of a StridedSlice is its axes, and the strides follow.
-    if (node.type == "StridedSlice" && node.attribute("fromType").as_int() == 1) {
-      if (node.inputs.size() > 3) node.inputs[3].name = "axes";
-      if (node.inputs.size() > 4) node.inputs[4].name = "strides";
-    }
+    name_slice_ports(node);
     copy_quantization(node.attribute("inputQuantizedParam"), inputs, graph_);
     copy_quantization(node.attribute("outputQuantizedParam"), outputs, graph_);
   }
@@ -166,10 +169,15 @@ void GraphReader::find_outputs(const Items<flatbuffers::String>& names) {
   std::erase(graph.outputs, kNone);
 }
 
-std::vector<ValueId> GraphReader::values_at(flat::Scalars indexes, std::string_view what) {
+std::vector<ValueId> GraphReader::values_at(flat::Scalars indexes, std::string_view what,
+                                            Omitted omitted) {
   std::vector<ValueId> values;
   values.reserve(indexes.size());
   for (const int64_t claimed : context_.image.ints(indexes)) {
+    if (claimed == -1 && omitted == Omitted::kAllowed) {
+      values.push_back(kNone);
+      continue;
+    }
     const uint32_t index = checked_index(claimed, values_.size(), what, "tensors");
     if (values_[index] == kNone) {
       Value value;
@@ -184,7 +192,9 @@ std::vector<ValueId> GraphReader::values_at(flat::Scalars indexes, std::string_v
 std::vector<bool> GraphReader::used_values() const {
   std::vector<bool> is_used(graph_.graph().values.size());
   for (const Node& node : graph_.graph().nodes) {
-    for (const ValueId operand : node.operands()) is_used[operand] = true;
+    for (const ValueId operand : node.operands()) {
+      if (operand != kNone) is_used[operand] = true;
+    }
   }
   return is_used;
 }

@@ -20,6 +20,8 @@ class GraphReader {
   void read(const schema::SubGraphProto& subgraph);
 
  private:
+  enum class Omitted : uint8_t { kRefused, kAllowed };  // An omitted operand has the index -1.
+
   void read_ops(const Items<flatbuffers::String>* names, const Items<schema::Op>* ops,
                 const Items<schema::TensorDescribe>* descriptions);
   void read_op(const schema::Op& op);
@@ -28,7 +30,8 @@ class GraphReader {
   void link_subgraphs(Node& node);
   void describe(const schema::TensorDescribe& description);
   void find_outputs(const Items<flatbuffers::String>& names);
-  std::vector<ValueId> values_at(flat::Scalars indexes, std::string_view what);
+  std::vector<ValueId> values_at(flat::Scalars indexes, std::string_view what,
+                                 Omitted omitted = Omitted::kRefused);
   std::vector<bool> used_values() const;
 
   const Context& context_;

@@ -22,18 +22,16 @@ class Lowerer {
   void run() {
     const std::string& kind = meaning_.kind;
     if (kind.empty() || operands_.empty()) return;
+    if (std::ranges::find(operands_, kNone) != operands_.end()) return meaning_.kind.clear();
     follow_layout();
-    // Half-precision constants are widened when the model is loaded.
-    const bool is_half =
-        data().type == ElementType::kFloat16 || data().type == ElementType::kBfloat16;
-    if (data().constant && is_half && node_.schema->parameters["type"].is_null()) {
-      put("type", "float32");
-    }
+    widen_half_constants();
 
     if (kind == "convolution") return convolution();
     if (kind == "pool") return pool();
     if (kind == "reshape") return reshape();
     if (node_.type == "ConvertTensor") return convert_tensor();
+    if (node_.type == "Im2Col") return image_to_columns();
+    if (node_.type == "ScatterNd") return scatter();
     if (node_.type == "Shape") return shape();
     if (node_.type == "Slice") return split();
     if (node_.type == "StridedSlice") return strided_slice();
@@ -66,11 +64,35 @@ class Lowerer {
     if (is_channels_last(data().layout)) put("layout", "NHWC");
   }
 
+  // MNN loads them as float32, so no result has their type.
+  void widen_half_constants() {
+    const Datum& source = node_.schema->parameters["type"];
+    const std::string_view given = source.as_text();
+    const bool is_fixed = !given.starts_with('$') && !given.empty();
+    if (is_fixed || !source[text("opType")].is_null() || !source.items().empty()) return;
+    const int64_t position = given.empty() ? 0 : parse_integer(given.substr(1)).value_or(-1);
+    if (position < 0 || position >= std::ssize(operands_)) return;
+    const Value& value = operand(static_cast<size_t>(position));
+    const bool is_half =
+        value.type == ElementType::kFloat16 || value.type == ElementType::kBfloat16;
+    if (value.constant && is_half) put("type", "float32");
+  }
+
   // An empty vector counts as an absent one.
   bool has_pads() const { return !node_.attribute("pads").as_ints().empty(); }
 
   void convolution() {
     if (node_.type.ends_with("3D")) return;
+    // Converters give a fully connected layer's rows to a 1×1 convolution as they are.
+    if (rank_of(data()) == 2) {
+      meaning_.kind = "dense";
+      put("units", "@outputCount");
+      return;
+    }
+    if (number("outputCount") == 0) {
+      put("channels", Datum());
+      put("kernel", Datum());
+    }
     put("pads", has_pads() ? Datum("@pads") : Datum(List{"@padY", "@padX"}));
     if (node_.attribute("outPads").as_ints().empty()) put("output_padding", Datum());
     if (number("hasOutputShape") == 1) put("output_size", cat("$", operands_.size() - 1, "[1,2]"));
@@ -109,6 +131,34 @@ class Lowerer {
     std::rotate(order.begin() + 1, to_last ? order.begin() + 2 : order.end() - 1, order.end());
     meaning_.kind = "transpose";
     put("order", std::move(order));
+  }
+
+  // The number of windows along an axis of an image; 0 if that isn't known.
+  int64_t window_count(std::string_view axis, size_t index) const {
+    const Ints pads = node_.attribute("pads").as_ints();
+    const int64_t padding =
+        pads.size() == 4 ? pads[index] + pads[index + 2] : 2 * number(cat("pad", axis));
+    const int64_t extent = number(cat("dilate", axis)) * (number(cat("kernel", axis)) - 1) + 1;
+    const int64_t size = data().shape ? (*data().shape)[index + 2].size : -1;
+    const int64_t stride = number(cat("stride", axis));
+    const bool is_known = size > 0 && size <= INT32_MAX && stride > 0 && size + padding >= extent;
+    return is_known ? (size + padding - extent) / stride + 1 : 0;
+  }
+
+  void image_to_columns() {
+    if (rank_of(data()) != 4 || is_channels_last(data().layout) || text("padMode") != "CAFFE")
+      return;
+    const int64_t rows = window_count("Y", 0);
+    const int64_t columns = window_count("X", 1);
+    const std::string windows = rows > 0 && columns > 0 ? cat("#0[0]*", rows, "*", columns) : "?";
+    put("outputs", List{Datum(List{"#0[1]*@kernelY*@kernelX", windows})});
+  }
+
+  // The kind starts from zeros, and can't combine an update with what is there.
+  void scatter() {
+    const std::string_view operation = text("opType");
+    const bool is_plain = operation.empty() || operation == "NONE" || operation == "ADD";
+    if (operands_.size() > 3 || !is_plain) put("outputs", List{"$2"});
   }
 
   void shape() {

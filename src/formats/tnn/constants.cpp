@@ -77,7 +77,9 @@ void set_data(Value& value, const Datum& resource, const Node& node, const Recor
   if (is_flat && !dims.empty()) tensor.dims = dims;
   set_tensor(value, seal(std::move(tensor)));
   // Shape inference finds it from the other operand.
-  if (is_flat && dims.empty() && count_of(buffer) > 1) value.shape.reset();
+  if (is_flat && dims.empty() && count_of(buffer) > 1) {
+    add(value.properties, "stored shape", "none");
+  }
 
   Quantization quantization = record.quantization;
   if (node.type.starts_with("Quantized")) {

@@ -68,7 +68,8 @@ class Lowerer {
     if (operands_.size() != 2) return;
     const size_t position = operand(0).constant ? 0 : 1;
     const Value& constant = operand(position);
-    if (!constant.constant || constant.shape) return;
+    const bool is_flat = !find(constant.properties, "stored shape").is_null();
+    if (!constant.constant || (constant.shape && !is_flat)) return;
     const bool is_product = meaning_.kind == "matmul";
     // A layer's own constant is made to fit the blob, so the result has the blob's shape.
     if (!is_product && constant.name == node_.name + ".constant") {
@@ -79,6 +80,7 @@ class Lowerer {
     }
 
     const Ints partner = sizes_of(operand(1 - position)).value_or(Ints());
+    if (is_product && is_flat && (position == 0 || partner.empty())) put("outputs", List{"*"});
     if (!constant.tensor || partner.empty()) return;
     const uint64_t elements = element_count(constant.tensor->dims).value_or(0);
     if (!is_product) {

@@ -110,15 +110,6 @@ const Sample kExternal("mnn", external);
 
 }  // namespace
 
-std::string net(const std::string& fields) {
-  // Parsing the schema takes far longer than parsing a model.
-  static flatbuffers::Parser parser;
-  if (parser.root_struct_def_ == nullptr) {
-    parse_or_throw(parser, read_file("src/formats/mnn/mnn.fbs"));
-  }
-  return from_json(parser, "{" + fields + "}");
-}
-
 Files convnet() {
   const std::string window = "kernelX: 3, kernelY: 3, padX: 1, padY: 1, ";
   const std::vector<std::string> ops{

@@ -7,13 +7,21 @@
 #include <string>
 #include <vector>
 
+#include "formats/flat/from_json.h"
 #include "io/text.h"
 #include "support/sample.h"
 
 namespace netloupe::testing::mnn {
 
 // The fields of a Net, without the braces.
-std::string net(const std::string& fields);
+inline std::string net(const std::string& fields) {
+  // Parsing the schema takes far longer than parsing a model.
+  static flatbuffers::Parser parser;
+  if (parser.root_struct_def_ == nullptr) {
+    parse_or_throw(parser, read_file("src/formats/mnn/mnn.fbs"));
+  }
+  return from_json(parser, "{" + fields + "}");
+}
 
 template <class Number>
 std::string list(const std::vector<Number>& numbers) {
