@@ -90,11 +90,6 @@ void add_facts(const Container& container, Definition& definition, ModelBuilder&
   }
   const Datum command = attributes["atc_cmdline"];
   model.set_property("chip", option(command.as_text(), "--soc_version"));
-  constexpr std::array kFrameworks{"Caffe", "MindSpore", "", "TensorFlow", "", "ONNX"};
-  const int64_t framework = parse_integer(option(command.as_text(), "--framework")).value_or(-1);
-  if (framework >= 0 && framework < std::ssize(kFrameworks)) {
-    model.set_property("source framework", kFrameworks[static_cast<size_t>(framework)]);
-  }
   model.set_property("model type", container.model_type);
   model.set_property("platform version", container.platform);
   model.set_property("description", container.user_text);
@@ -102,6 +97,11 @@ void add_facts(const Container& container, Definition& definition, ModelBuilder&
   for (const Fact& fact : kTextFacts) {
     const Datum value = attributes[fact.attribute];
     if (value.as_int() != 0) model.set_property(fact.property, value);
+  }
+  constexpr std::array kFrameworks{"Caffe", "MindSpore", "", "TensorFlow", "", "ONNX"};
+  const int64_t framework = parse_integer(option(command.as_text(), "--framework")).value_or(-1);
+  if (framework >= 0 && framework < std::ssize(kFrameworks)) {
+    model.set_property("source framework", kFrameworks[static_cast<size_t>(framework)]);
   }
 }
 

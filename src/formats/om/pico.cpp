@@ -97,7 +97,7 @@ void read(const Input& input, ModelBuilder& model) {
       case kToolVersion: model.set_property("producer", record.text()); break;
       case kModelName: model.set_property("name", record.text()); break;
       case kBatch: model.set_property("batch", record.number); break;
-      case kScratchSize: model.set_property("working memory", byte_size_text(record.number)); break;
+      case kScratchSize: model.set_property("scratch buffer", byte_size_text(record.number)); break;
       case kLayer: layers.push_back(record.bytes); break;
       case kSegment:
         read_segment(record.bytes, ends, model.budget());
