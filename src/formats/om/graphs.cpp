@@ -95,7 +95,7 @@ void GraphReader::read_source(const Message& op, const std::string& type) {
   value.name = name;
 
   if (type == "FileConstant") {
-    read_file_constant(value, attributes, output, around_.input, model_);
+    read_file_constant(value, attributes, output, around_.files, model_);
   } else if (is_constant(type)) {
     const Message tensor = attributes.stored("value")[attribute_def::kTensor];
     read_constant(value, tensor, output, around_.weights, around_.dialect);
@@ -153,7 +153,7 @@ void GraphReader::read_node(const Message& op, std::string type) {
     describe(graph_.value(outputs.back()), descriptor, model_);
   }
   const bool is_ascend = around_.dialect.family == Family::kAscend && (is_atc || outputs.empty());
-  node.schema = around_.input.operators.find(node.type, is_ascend ? "ascend" : "hiai");
+  node.schema = around_.operators.find(node.type, is_ascend ? "ascend" : "hiai");
   if (!node.schema) model_.warn_unknown_operator(node.type);
 
   const AttributeMap attributes(op, op_def::kAttributes, around_.dialect);
@@ -178,15 +178,14 @@ void GraphReader::link_subgraphs(const Message& op, const AttributeMap& attribut
       model_.warn(cat("The subgraph ", quoted(name), " is not in the file."));
     }
   }
+  const int64_t weight_base = attributes["graphop_weight_offset"].as_int().value_or(0);
   for (const AttributeMap::Entry* entry : attributes.entries()) {
     for (const Message& message : nested_graphs(*entry)) {
       Surroundings inside = around_;
       limits::kGraphNesting.check(++inside.depth);
       inside.device = node.device;
-      inside.weights.base =
-          static_cast<uint64_t>(attributes["graphop_weight_offset"].as_int().value_or(0));
-      model_.budget().spend(entry->name.size() + node.device.size() +
-                            sizeof(Attribute) * node.attributes.size());
+      inside.weights.base = static_cast<uint64_t>(weight_base);
+      model_.budget().spend(entry->name.size() + node.device.size());
       GraphBuilder& nested =
           model_.add_graph(message[graph_def::kName].text(), GraphKind::kSubgraph);
       node.subgraphs.push_back({entry->name, nested.id()});

@@ -11,7 +11,8 @@ namespace netloupe::om {
 
 // What a graph gets from the model, or the node, that holds it.
 struct Surroundings {
-  const Input& input;
+  const OperatorTable& operators;
+  proto::Companions& files;
   const Dialect& dialect;
   AttributeSorter& sorter;
   const NameIndex& graphs;  // Those that nodes call by name.

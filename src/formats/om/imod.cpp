@@ -107,7 +107,8 @@ void add_facts(const Container& container, Definition& definition, ModelBuilder&
 
 class ImodReader {
  public:
-  ImodReader(const Input& input, ModelBuilder& model) : input_(input), model_(model) {}
+  ImodReader(const Input& input, ModelBuilder& model)
+      : input_(input), model_(model), files_(input, model) {}
 
   // Returns the file's first graph.
   GraphId read(const Range& file, uint32_t depth) {
@@ -165,8 +166,8 @@ class ImodReader {
       const bool starts_model = index > 0 && definition != definitions[0].get() &&
                                 definition != graphs[index - 1].definition;
       if (starts_model) add_memory_facts(graph.graph().properties, *definition);
-      const Surroundings surroundings{
-          input_, definition->dialect, sorter_, names, {definition->weights}};
+      const Surroundings surroundings{input_.operators, files_, definition->dialect,
+                                      sorter_,          names,  {definition->weights}};
       within(
           [&] {
             GraphReader(surroundings, graph).read(message, index == 0 ? output_names : Datum());
@@ -191,6 +192,7 @@ class ImodReader {
 
   const Input& input_;
   ModelBuilder& model_;
+  proto::Companions files_;
   AttributeSorter sorter_;
 };
 

@@ -30,7 +30,8 @@ void LayerAdder::add(Node node, std::vector<ValueId> inputs, std::vector<ValueId
       graph_.value(output).name = ends_.outputs[position].name;
     }
     if (output == inputs[0]) return;
-    if (graph_.value(inputs[0]).name == graph_.value(output).name) graph_.value(inputs[0]).name += ":0";
+    if (graph_.value(inputs[0]).name == graph_.value(output).name)
+      graph_.value(inputs[0]).name += ":0";
     outputs = {output};
   }
 

@@ -11,8 +11,8 @@ using proto::Field;
 using proto::Message;
 
 constexpr uint32_t kName = 1;  // Of a graph, a layer or a tensor.
-enum ModelField : uint8_t { kMainGraphName = 3, kGraph = 4 };
-enum GraphField : uint8_t { kLayer = 4, kTensor = 5 };
+enum ModelField : uint8_t { kMainGraphName = 3, kGraphs = 4 };
+enum GraphField : uint8_t { kLayers = 4, kTensors = 5 };
 enum TensorField : uint8_t { kTensorDims = 7 };
 enum LayerField : uint16_t {
   kType = 2,
@@ -75,7 +75,7 @@ class TrailerReader {
       : operators_(operators), model_(model) {}
 
   void read(const Message& root, const Ends& ends) {
-    for (const Field& graph : root.each(kGraph)) {
+    for (const Field& graph : root.each(kGraphs)) {
       limits::kGraphs.check(graphs_.size());
       names_.insert(graph[kName].text(), static_cast<uint32_t>(graphs_.size()));
       graphs_.push_back(graph);
@@ -95,7 +95,7 @@ class TrailerReader {
     const Message message = std::exchange(graphs_[index], {});
     const GraphKind kind = model_.graph_count() == 0 ? GraphKind::kMain : GraphKind::kSubgraph;
     GraphBuilder& graph = model_.add_graph(message[kName].text(), kind);
-    for (const Field& tensor : message.each(kTensor)) {
+    for (const Field& tensor : message.each(kTensors)) {
       Value value;
       value.name = tensor[kName].text();
       if (tensor[kTensorDims]) value.shape = shape_of(tensor.integers(kTensorDims));
@@ -110,7 +110,7 @@ class TrailerReader {
 
     LayerAdder adder(graph, operators_, ends);
     size_t position = 0;
-    for (const Field& layer : message.each(kLayer)) {
+    for (const Field& layer : message.each(kLayers)) {
       within([&] { read_layer(layer, scope, adder); }, "layer ", position++);
     }
     if (outer && !graph.graph().nodes.empty())

@@ -43,6 +43,15 @@ struct Tiling {
            padded_outputs();
   }
 
+  // How many elements from here on are neighbours in both orders.
+  uint64_t run_at(const Place& place, uint64_t position) const {
+    const uint8_t inner_axis = kind == Kind::kMatrix ? kW : kC;
+    for (size_t level = order.size(); level-- > 0 && order[level] != inner_axis;) {
+      if (sizes[order[level]] > 1) return 1;
+    }
+    return std::min(inner - position % inner, sizes[inner_axis] - place[inner_axis]);
+  }
+
   uint64_t stored_position(const Place& place) const {
     const uint64_t pixel = place[kH] * sizes[kW] + place[kW];
     const uint64_t blocks = padded_channels() / inner;
@@ -69,15 +78,21 @@ class UntilingDecoder final : public Decoder {
       : tiling_(tiling), bytes_(std::move(bytes)), width_(width) {}
 
   void read(uint64_t first, std::span<uint8_t> out) const override {
-    for (size_t at = 0; at + width_ <= out.size(); at += width_) {
+    while (out.size() >= width_) {
       Place place{};
-      uint64_t rest = first++;
+      uint64_t rest = first;
       for (size_t level = place.size(); level-- > 0;) {
         const uint8_t axis = tiling_.order[level];
         place[axis] = rest % tiling_.sizes[axis];
         rest /= tiling_.sizes[axis];
       }
-      bytes_.read(tiling_.stored_position(place) * width_, out.subspan(at, width_), "tensor data");
+      const uint64_t position = tiling_.stored_position(place);
+      const uint64_t count =
+          std::min<uint64_t>(tiling_.run_at(place, position), out.size() / width_);
+      const size_t size = static_cast<size_t>(count) * width_;
+      bytes_.read(position * width_, out.first(size), "tensor data");
+      out = out.subspan(size);
+      first += count;
     }
   }
 
@@ -124,7 +139,7 @@ bool plan(Tiling& tiling, const Descriptor& descriptor, uint64_t count) {
     return true;
   }
   if (parts[0] != "NC1HWC0") return false;
-  if (set_image_sizes(tiling, dims, descriptor.logical_layout())) return true;
+  if (dims.size() == 4) return set_image_sizes(tiling, dims, descriptor.logical_layout());
   // A vector of one value per channel.
   const Ints& stored = descriptor.dims;
   tiling.sizes[kC] = count;

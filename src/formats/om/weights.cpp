@@ -70,14 +70,13 @@ void read_constant(Value& value, const proto::Message& tensor, const Descriptor&
 }
 
 void read_file_constant(Value& value, const AttributeMap& attributes, const Descriptor& output,
-                        const Input& input, ModelBuilder& model) {
+                        proto::Companions& files, ModelBuilder& model) {
   std::string path(attributes["location"].as_text());
   if (path.empty()) path = attributes["file_path"].as_text();
   // The path may be one on the machine that converted the model.
   const std::string name = path.substr(path.rfind('/') + 1);
-  std::optional<Range> file;
-  if (!name.empty()) file = input.try_companion(name);
-  if (!name.empty() && !file) file = input.companion(cat("weight/", name), model);
+  const std::optional<Range> file =
+      name.empty() ? std::nullopt : files.open(cat("weight/", name), name);
 
   const auto offset = static_cast<uint64_t>(attributes["offset"].as_int().value_or(0));
   const auto length = static_cast<uint64_t>(attributes["length"].as_int().value_or(0));

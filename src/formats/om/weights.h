@@ -1,11 +1,10 @@
 // Finds the data of constant operators.
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <cstdint>
 
 #include "formats/om/descriptor.h"
-#include "formats/reader/format.h"
+#include "formats/proto/companions.h"
 
 namespace netloupe::om {
 
@@ -21,7 +20,7 @@ void read_constant(Value& value, const proto::Message& tensor, const Descriptor&
 
 // A FileConstant, whose data is in the folder "weight" beside the model.
 void read_file_constant(Value& value, const AttributeMap& attributes, const Descriptor& output,
-                        const Input& input, ModelBuilder& model);
+                        proto::Companions& files, ModelBuilder& model);
 
 // Gives a HiAI layer's scales to its weights.
 void quantize_weights(Value& weights, const Datum& quantize_info, Budget& budget);

@@ -12,10 +12,6 @@ namespace {
 using proto::Field;
 using proto::Message;
 
-void set_text(Attributes& properties, std::string_view name, const Field& field) {
-  if (field.size() > 0) set(properties, name, field.text());
-}
-
 // Inputs with an initializer are weights. A subgraph's inputs bind by position, so there only the
 // last ones can go.
 void remove_initialized_inputs(Graph& graph) {
@@ -59,7 +55,7 @@ void GraphReader::read_graph(const Message& message) {
       case graph_proto::kSparseInitializer:
         within([&] { add_initializer(context_.tensors.sparse(field)); }, "a sparse initializer");
         break;
-      case graph_proto::kDocString: set_text(graph.properties, "description", field); break;
+      case graph_proto::kDocString: read_description(field, graph.properties, model_); break;
       case graph_proto::kMetadata: read_entry(field, graph.properties, model_); break;
       case graph_proto::kInput:
       case graph_proto::kOutput:
@@ -140,7 +136,7 @@ void GraphReader::read_function(const Message& message) {
       case function_proto::kAttributeDefault:
         attributes.push_back(read_attribute(field, context_.tensors, model_).attribute);
         break;
-      case function_proto::kDocString: set_text(properties, "description", field); break;
+      case function_proto::kDocString: read_description(field, properties, model_); break;
       case function_proto::kMetadata: read_entry(field, properties, model_); break;
       default: break;
     }

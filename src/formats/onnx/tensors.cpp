@@ -1,6 +1,5 @@
 #include "formats/onnx/tensors.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "formats/onnx/decoders.h"
@@ -123,7 +122,7 @@ void TensorFinder::find_external(const Message& message, Tensor& tensor) {
   const uint64_t stated_length = number("length", 0);
   const uint64_t length = stated_length > 0 ? stated_length : plain_size(tensor);
 
-  const std::optional<Range>& file = companion(location);
+  const std::optional<Range> file = companions_.open(location);
   if (file && file->holds(offset, length)) {
     tensor.bytes = file->slice(offset, length, "external data");
     return;
@@ -134,13 +133,6 @@ void TensorFinder::find_external(const Message& message, Tensor& tensor) {
     model_.warn(cat("The file ", quoted(location), " is cut short or belongs to another model, ",
                     "so some weights can't be shown."));
   }
-}
-
-const std::optional<Range>& TensorFinder::companion(const std::string& location) {
-  const auto next = static_cast<uint32_t>(companions_.size());
-  const uint32_t index = locations_.insert(location, next);
-  if (index == next) companions_.push_back(input_.companion(location, model_));
-  return companions_[index];
 }
 
 }  // namespace netloupe::onnx

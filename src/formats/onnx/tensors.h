@@ -1,10 +1,9 @@
 // Finds where a tensor's data lies, in the model or in a file beside it, without reading it.
 #pragma once
 
-#include <optional>
 #include <string>
-#include <vector>
 
+#include "formats/proto/companions.h"
 #include "formats/proto/message.h"
 #include "formats/reader/format.h"
 
@@ -18,19 +17,17 @@ struct NamedTensor {
 
 class TensorFinder {
  public:
-  TensorFinder(const Input& input, ModelBuilder& model) : input_(input), model_(model) {}
+  TensorFinder(const Input& input, ModelBuilder& model)
+      : model_(model), companions_(input, model) {}
 
   NamedTensor dense(const proto::Message& message);
   NamedTensor sparse(const proto::Message& message);
 
  private:
   void find_external(const proto::Message& message, Tensor& tensor);
-  const std::optional<Range>& companion(const std::string& location);
 
-  const Input& input_;
   ModelBuilder& model_;
-  NameIndex locations_;
-  std::vector<std::optional<Range>> companions_;
+  proto::Companions companions_;
 };
 
 }  // namespace netloupe::onnx

@@ -75,7 +75,9 @@ void read_type(const Message& type, Value& value, ModelBuilder& model, uint32_t 
                                field[type_proto::kOpaqueName].text(), ">");
         break;
       case type_proto::kDenotation:
-        if (field.size() > 0) set(value.properties, "denotation", field.text());
+        if (field.size() > 0 && value.properties.empty()) {
+          add(value.properties, "denotation", field.text());
+        }
         break;
       default: break;
     }
@@ -109,11 +111,16 @@ void read_value_info(const Message& info, Value& value, ModelBuilder& model) {
     }
     if (has_notes || field.size() == 0) continue;
     if (field.number() == value_info_proto::kDocString) {
-      set(value.properties, "description", field.text());
+      read_description(field, value.properties, model);
     }
     if (field.number() == value_info_proto::kMetadata) read_entry(field, value.properties, model);
   }
   if (value.shape) model.budget().spend(sizeof(Dim) * value.shape->size());
+}
+
+void read_description(const Field& text, Attributes& attributes, ModelBuilder& model) {
+  model.budget().spend(sizeof(Attribute));
+  if (text.size() > 0) add(attributes, "description", text.text());
 }
 
 void read_entry(const Message& entry, Attributes& attributes, ModelBuilder& model) {

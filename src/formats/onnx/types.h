@@ -17,6 +17,9 @@ std::string type_text(const proto::Message& type, ModelBuilder& model, uint32_t 
 // A constant keeps its tensor's type and shape.
 void read_value_info(const proto::Message& info, Value& value, ModelBuilder& model);
 
+// Appends a doc string, unless it is empty.
+void read_description(const proto::Field& text, Attributes& attributes, ModelBuilder& model);
+
 // Appends a pair of strings.
 void read_entry(const proto::Message& entry, Attributes& attributes, ModelBuilder& model);
 

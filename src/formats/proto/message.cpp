@@ -129,7 +129,7 @@ Fields& Fields::operator++() {
     read_field();
     if (wanted_ == 0 || field_.number_ == wanted_) return *this;
   }
-  field_.wire_ = Wire::kAbsent;
+  field_ = {};
   return *this;
 }
 

@@ -5,7 +5,9 @@ namespace netloupe::testing::om {
 
 std::string header(const Header& options, uint64_t payload_size) {
   std::string content(256, '\0');
-  const auto put = [&](size_t offset, const std::string& part) { content.replace(offset, part.size(), part); };
+  const auto put = [&](size_t offset, const std::string& part) {
+    content.replace(offset, part.size(), part);
+  };
   put(0, "IMOD" + bytes_of<uint32_t>({256, options.is_second ? 0x20000000U : 0x10000000U}));
   if (options.is_wide) {
     put(184, bytes_of<uint64_t>({payload_size}));
@@ -21,11 +23,14 @@ std::string header(const Header& options, uint64_t payload_size) {
 }
 
 std::string table(bool is_wide, const std::vector<Partition>& partitions) {
-  const auto word = [&](uint64_t value) { return bytes_of<uint64_t>({value}).substr(0, is_wide ? 8 : 4); };
+  const auto word = [&](uint64_t value) {
+    return bytes_of<uint64_t>({value}).substr(0, is_wide ? 8 : 4);
+  };
   std::string entries = word(partitions.size());
   std::string data;
   for (const Partition& partition : partitions) {
-    entries += word(partition.type) + word(data.size()) + word(partition.content.size() + partition.more);
+    entries +=
+        word(partition.type) + word(data.size()) + word(partition.content.size() + partition.more);
     data += partition.content;
   }
   return entries + data;
@@ -44,7 +49,8 @@ void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes) {
   std::string operators = op("Data", "x0", {""}, {vector});
   for (uint32_t index = 0; index < nodes; ++index) {
     operators += constant(cat("w", index), vector + place(index * size, size));
-    operators += op("Mul", cat("x", index + 1), {cat("x", index, ":0"), cat("w", index, ":0")}, {vector});
+    operators +=
+        op("Mul", cat("x", index + 1), {cat("x", index, ":0"), cat("w", index, ":0")}, {vector});
   }
   operators += op("NetOutput", "output", {cat("x", nodes, ":0")}, {});
 

@@ -23,32 +23,45 @@ TEST(Om, RefusesAnEncryptedModelAsEncrypted) {
 TEST(Om, SaysWhereAFileIsCutShort) {
   const std::string weight = constant("w", plain(kFloat32, {2}) + place(0, 8));
   const std::string whole = imod({}, {{0, graph("main", weight)}, {1, bytes_of<float>({1, 2})}});
-  EXPECT_EQ(refusal({{"m.om", whole.substr(0, 100)}}),
-            "m.om: the header at byte 0x0 needs 256 bytes, but 100 remain. The file may be cut short");
-  EXPECT_THAT(refusal({{"m.om", whole.substr(0, 330)}}), ::testing::MatchesRegex("m.om: the graph at byte 0x138 .* cut short"));
+  EXPECT_EQ(
+      refusal({{"m.om", whole.substr(0, 100)}}),
+      "m.om: the header at byte 0x0 needs 256 bytes, but 100 remain. The file may be cut short");
+  EXPECT_THAT(refusal({{"m.om", whole.substr(0, 330)}}),
+              ::testing::MatchesRegex("m.om: the graph at byte 0x138 .* cut short"));
   const Model opened = open({{"m.om", whole.substr(0, whole.size() - 1)}});
-  EXPECT_THAT(opened.warnings, Contains("The file is cut short after its graph, so weights may be missing."));
-  EXPECT_EQ(opened.graphs[0].values[0].tensor->unavailable, "it lies past the end of the file's weights");
+  EXPECT_THAT(opened.warnings,
+              Contains("The file is cut short after its graph, so weights may be missing."));
+  EXPECT_EQ(opened.graphs[0].values[0].tensor->unavailable,
+            "it lies past the end of the file's weights");
 }
 
 TEST(Om, SaysWhyThereAreNoLayers) {
-  EXPECT_THAT(open({{"m.om", imod({}, {{2, "tasks"}})}}).warnings, ElementsAre(HasSubstr("holds no graph")));
+  EXPECT_THAT(open({{"m.om", imod({}, {{2, "tasks"}})}}).warnings,
+              ElementsAre(HasSubstr("holds no graph")));
 }
 
 TEST(Om, NamesThePlaceOfABadCode) {
-  EXPECT_EQ(refusal(file_of(op("Relu", "r", {}, {}, attribute(coded(9), number(1))), fact("attr_name_enum", texts({"a"})))),
-            "m.om: graph \"main\": operator 0: an attribute's code is 9, but there are only 1 names");
+  EXPECT_EQ(
+      refusal(file_of(op("Relu", "r", {}, {}, attribute(coded(9), number(1))),
+                      fact("attr_name_enum", texts({"a"})))),
+      "m.om: graph \"main\": operator 0: an attribute's code is 9, but there are only 1 names");
 }
 
 TEST(Om, WarnsOfWhatItDoesNotKnow) {
-  const Model opened = open(file_of(op("Novel", "n", {"nowhere:0"}, {plain(77, {1})}, bytes(35, "lost"))));
-  EXPECT_THAT(opened.warnings, ElementsAre(HasSubstr("type 77"), HasSubstr("\"Novel\""), HasSubstr("\"lost\""), HasSubstr("\"nowhere:0\"")));
+  const Model opened =
+      open(file_of(op("Novel", "n", {"nowhere:0"}, {plain(77, {1})}, bytes(35, "lost"))));
+  EXPECT_THAT(opened.warnings, ElementsAre(HasSubstr("type 77"), HasSubstr("\"Novel\""),
+                                           HasSubstr("\"lost\""), HasSubstr("\"nowhere:0\"")));
   EXPECT_EQ(opened.graphs[0].nodes.size(), 1);
 }
 
 TEST(Om, PortsFollowTheFamily) {
   const auto first_port = [](const std::string& output) {
-    return open(file_of(op("Split", "s", {"a:0", "b:0"}, {output}))).graphs[0].nodes[0].inputs[0].name;
+    return open(file_of(op("Split", "s", {"a:0", "b:0"}, {output})))
+        .graphs[0]
+        .nodes[0]
+        .inputs[0]
+        .name;
   };
   EXPECT_EQ(first_port(plain(kFloat32, {1})), "split_dim");
   EXPECT_EQ(first_port(descriptor(kFloat32, {1}, "ND")), "x");
@@ -62,7 +75,8 @@ TEST(Om, LimitsNesting) {
     record = bytes(10, entry(2, "inner", record));
   }
   EXPECT_THAT(refusal(file_of(nested)), HasSubstr("limit of 32 levels of nested graphs"));
-  EXPECT_THAT(refusal(file_of(op("Relu", "r", {}, {}, attribute("a", record)))), HasSubstr("limit of 100 levels of nested data"));
+  EXPECT_THAT(refusal(file_of(op("Relu", "r", {}, {}, attribute("a", record)))),
+              HasSubstr("limit of 100 levels of nested data"));
 }
 
 TEST(Om, ReadsNoWeightsToOpenAHugeFile) {

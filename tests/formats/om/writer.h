@@ -19,15 +19,21 @@ inline constexpr int64_t kInt8 = 3;
 // AttrDefs.
 inline std::string text(const std::string& value) { return bytes(2, value); }
 inline std::string number(int64_t value) { return integer(3, value); }
-inline std::string numbers(const Ints& values) { return bytes(1, packed(3, values) + integer(20, 2)); }
+inline std::string numbers(const Ints& values) {
+  return bytes(1, packed(3, values) + integer(20, 2));
+}
 inline std::string texts(const Names& values) { return bytes(1, each(2, values) + integer(20, 1)); }
 
 inline std::string entry(uint64_t field, const std::string& key, const std::string& value) {
   return bytes(field, bytes(1, key) + bytes(2, value));
 }
 // As a field of an operator, and of a model.
-inline std::string attribute(const std::string& key, const std::string& value) { return entry(10, key, value); }
-inline std::string fact(const std::string& key, const std::string& value) { return entry(11, key, value); }
+inline std::string attribute(const std::string& key, const std::string& value) {
+  return entry(10, key, value);
+}
+inline std::string fact(const std::string& key, const std::string& value) {
+  return entry(11, key, value);
+}
 // The coded name at that place in the model's list.
 inline std::string coded(int index) {
   std::string key{'\0', static_cast<char>(index % 127 + 1)};
@@ -57,7 +63,8 @@ inline std::string op(const std::string& type, const std::string& name, const Na
 }
 inline std::string constant(const std::string& name, const std::string& described,
                             const std::string& data = "", const std::string& key = "value") {
-  return op("Const", name, {}, {described}, attribute(key, bytes(12, bytes(1, described) + bytes(2, data))));
+  return op("Const", name, {}, {described},
+            attribute(key, bytes(12, bytes(1, described) + bytes(2, data))));
 }
 
 // A field of a model.

@@ -18,14 +18,17 @@ class Network {
   }
 
   // `filter` is outputs, inputs and side.
-  std::string conv(const std::string& scope, const std::string& data, const Ints& filter, int64_t stride = 1) {
+  std::string conv(const std::string& scope, const std::string& data, const Ints& filter,
+                   int64_t stride = 1) {
     const int64_t side = filter[2];
     return layer("Conv", scope, with_weights(scope, data, {filter[0], filter[1], side, side}),
-                 ints_attribute("kernel_shape", {side, side}) + ints_attribute("pads", Ints(4, side / 2)) +
+                 ints_attribute("kernel_shape", {side, side}) +
+                     ints_attribute("pads", Ints(4, side / 2)) +
                      ints_attribute("strides", {stride, stride}));
   }
 
-  std::string conv_relu(const std::string& scope, const std::string& data, const Ints& filter, int64_t stride = 1) {
+  std::string conv_relu(const std::string& scope, const std::string& data, const Ints& filter,
+                        int64_t stride = 1) {
     return layer("Relu", scope, {conv(scope, data, filter, stride)});
   }
 
@@ -38,7 +41,9 @@ class Network {
   std::string classifier(const std::string& data, int64_t channels, const std::string& result) {
     const std::string pooled = layer("GlobalAveragePool", "classifier", {data});
     const std::string flat = layer("Flatten", "classifier", {pooled});
-    const std::string scores = layer("Gemm", "classifier", with_weights("classifier", flat, {10, channels}), int_attribute("transB", 1));
+    const std::string scores =
+        layer("Gemm", "classifier", with_weights("classifier", flat, {10, channels}),
+              int_attribute("transB", 1));
     return layer("Softmax", "classifier", {scores}, int_attribute("axis", 1), result);
   }
 
@@ -77,10 +82,12 @@ Files convnet() {
   Network net;
   const std::string stem = net.conv_relu("stem", "image", {4, 3, 3}, 2);
   const std::string inner = net.conv_relu("block/conv1", stem, {4, 4, 3});
-  const std::string sum = net.layer("Add", "block", {net.conv("block/conv2", inner, {4, 4, 3}), stem});
+  const std::string sum =
+      net.layer("Add", "block", {net.conv("block/conv2", inner, {4, 4, 3}), stem});
   net.classifier(net.layer("Relu", "block", {sum}), 4, "probabilities");
-  return {{"convnet.onnx", model(net.graph("convnet") + input("image", tensor_type(kFloat, {1, 3, 32, 32})) +
-                                 output("probabilities", tensor_type(kFloat, {1, 10})))}};
+  return {{"convnet.onnx",
+           model(net.graph("convnet") + input("image", tensor_type(kFloat, {1, 3, 32, 32})) +
+                 output("probabilities", tensor_type(kFloat, {1, 10})))}};
 }
 
 Files showpiece() {
@@ -88,22 +95,25 @@ Files showpiece() {
   const std::string stem = net.max_pool("stem", net.conv_relu("stem", "image", {12, 3, 3}, 2), 2);
 
   const std::string inner = net.conv_relu("residual/conv1", stem, {12, 12, 3});
-  const std::string sum = net.layer("Add", "residual", {net.conv("residual/conv2", inner, {12, 12, 3}), stem});
+  const std::string sum =
+      net.layer("Add", "residual", {net.conv("residual/conv2", inner, {12, 12, 3}), stem});
   const std::string block = net.layer("Relu", "residual", {sum});
 
   const Names branches{
       net.conv("mixed/narrow", block, {8, 12, 1}),
       net.conv("mixed/wide", net.conv_relu("mixed/reduce", block, {8, 12, 1}), {16, 8, 3}),
       net.conv("mixed/project", net.max_pool("mixed", block, 1), {8, 12, 1})};
-  const std::string mixed = net.layer("Relu", "mixed", {net.layer("Concat", "mixed", branches, int_attribute("axis", 1))});
+  const std::string mixed = net.layer(
+      "Relu", "mixed", {net.layer("Concat", "mixed", branches, int_attribute("axis", 1))});
 
   net.classifier(mixed, 32, "classes");
   net.layer("Sigmoid", "mask", {net.conv("mask", mixed, {1, 32, 3})}, "", "mask");
   const std::string ends = input("image", tensor_type(kFloat, {1, 3, 96, 96})) +
                            output("classes", tensor_type(kFloat, {1, 10})) +
                            output("mask", tensor_type(kFloat, {1, 1, 24, 24}));
-  return {{"sample.onnx", model(net.graph("sample") + ends,
-                                bytes(6, "A small network to try netloupe on. Its weights are random."))}};
+  return {{"sample.onnx",
+           model(net.graph("sample") + ends,
+                 bytes(6, "A small network to try netloupe on. Its weights are random."))}};
 }
 
 const Sample kConvnet("onnx", convnet);
@@ -124,13 +134,15 @@ void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes) {
   const uint64_t count = std::max<uint64_t>(1, weight_bytes / sizeof(float) / nodes);
   const uint64_t size = sizeof(float) * count;
   const Ints dims{static_cast<int64_t>(count)};
-  const std::string ends = input("x0", tensor_type(kFloat, dims)) + output(cat("x", nodes), tensor_type(kFloat, dims));
+  const std::string ends =
+      input("x0", tensor_type(kFloat, dims)) + output(cat("x", nodes), tensor_type(kFloat, dims));
 
   std::string chain;
   Names weight_heads;
   uint64_t graph_size = ends.size();
   for (uint32_t index = 0; index < nodes; ++index) {
-    chain += node("Mul", cat("mul", index), {cat("x", index), cat("w", index)}, {cat("x", index + 1)});
+    chain +=
+        node("Mul", cat("mul", index), {cat("x", index), cat("w", index)}, {cat("x", index + 1)});
     const std::string start = tensor(cat("w", index), kFloat, dims, head(9, size));
     weight_heads.push_back(head(5, start.size() + size) + start);
     graph_size += weight_heads.back().size() + size;

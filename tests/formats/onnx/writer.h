@@ -30,26 +30,33 @@ inline std::string graph_attribute(const std::string& name, const std::string& g
   return attribute(name, 5, bytes(6, graph));
 }
 
-inline std::string node_message(const std::string& type, const std::string& name, const Names& inputs,
-                                const Names& outputs, const std::string& more = "") {
+inline std::string node_message(const std::string& type, const std::string& name,
+                                const Names& inputs, const Names& outputs,
+                                const std::string& more = "") {
   return each(1, inputs) + each(2, outputs) + bytes(3, name) + bytes(4, type) + more;
 }
 
-inline std::string tensor(const std::string& name, int64_t type, const Ints& dims, const std::string& data) {
+inline std::string tensor(const std::string& name, int64_t type, const Ints& dims,
+                          const std::string& data) {
   return unpacked(1, dims) + integer(2, type) + bytes(8, name) + data;
 }
-inline std::string raw_floats(const std::vector<float>& numbers) { return bytes(9, bytes_of(numbers)); }
+inline std::string raw_floats(const std::vector<float>& numbers) {
+  return bytes(9, bytes_of(numbers));
+}
 inline std::string entry(uint64_t field, const std::string& key, const std::string& value) {
   return bytes(field, bytes(1, key) + bytes(2, value));
 }
-inline std::string external(const std::string& location, const std::string& offset, const std::string& length) {
-  return entry(13, "location", location) + entry(13, "offset", offset) + entry(13, "length", length) + integer(14, 1);
+inline std::string external(const std::string& location, const std::string& offset,
+                            const std::string& length) {
+  return entry(13, "location", location) + entry(13, "offset", offset) +
+         entry(13, "length", length) + integer(14, 1);
 }
 
 // A TypeProto. A size of -1 is the symbol "batch".
 inline std::string tensor_type(int64_t type, const Ints& dims) {
   std::string shape;
-  for (const int64_t size : dims) shape += bytes(1, size == -1 ? bytes(2, "batch") : integer(1, size));
+  for (const int64_t size : dims)
+    shape += bytes(1, size == -1 ? bytes(2, "batch") : integer(1, size));
   return bytes(1, integer(1, type) + bytes(2, shape));
 }
 
@@ -58,7 +65,8 @@ inline std::string node(const std::string& type, const std::string& name, const 
                         const Names& outputs, const std::string& more = "") {
   return bytes(1, node_message(type, name, inputs, outputs, more));
 }
-inline std::string initializer(const std::string& name, int64_t type, const Ints& dims, const std::string& data) {
+inline std::string initializer(const std::string& name, int64_t type, const Ints& dims,
+                               const std::string& data) {
   return bytes(5, tensor(name, type, dims, data));
 }
 inline std::string input(const std::string& name, const std::string& type) {
@@ -68,9 +76,12 @@ inline std::string output(const std::string& name, const std::string& type = "")
   return bytes(12, bytes(1, name) + bytes(2, type));
 }
 
-inline std::string opset(const std::string& domain, int64_t version) { return bytes(1, domain) + integer(2, version); }
+inline std::string opset(const std::string& domain, int64_t version) {
+  return bytes(1, domain) + integer(2, version);
+}
 inline std::string model_header() { return integer(1, 8) + bytes(2, "netloupe"); }
-inline std::string model(const std::string& graph, const std::string& more = "", int64_t version = 17) {
+inline std::string model(const std::string& graph, const std::string& more = "",
+                         int64_t version = 17) {
   return model_header() + bytes(7, graph) + bytes(8, opset("", version)) + more;
 }
 

@@ -13,7 +13,8 @@ namespace netloupe::testing::wire {
 
 inline std::string varint(uint64_t number) {
   std::array<uint8_t, 10> buffer{};
-  uint8_t* end = google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(number, buffer.data());
+  uint8_t* end =
+      google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(number, buffer.data());
   return {buffer.data(), end};
 }
 
@@ -26,7 +27,9 @@ inline std::string real(uint64_t field, float number) {
 }
 
 // What comes before `size` bytes.
-inline std::string head(uint64_t field, uint64_t size) { return varint(field * 8 + 2) + varint(size); }
+inline std::string head(uint64_t field, uint64_t size) {
+  return varint(field * 8 + 2) + varint(size);
+}
 
 inline std::string bytes(uint64_t field, const std::string& content) {
   return head(field, content.size()) + content;
