@@ -62,7 +62,10 @@ Count dense_macs, matmul_macs, einsum_macs, recurrent_macs;
 Rule reshape, flatten, squeeze, unsqueeze, transpose, tile, shape, set_axis;
 
 // parts.cpp
-Rule concat, split, slice, gather, gather_nd;
+Rule concat, split, gather, gather_nd;
+
+// slice.cpp
+Rule slice;
 
 // scatter.cpp
 Rule scatter_nd;

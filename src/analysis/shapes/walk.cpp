@@ -11,8 +11,8 @@
 namespace netloupe::shapes {
 namespace {
 
-constexpr int64_t kBaseWork = 4'000'000;
-constexpr int64_t kWorkPerPart = 64;
+constexpr int64_t kBaseWork = 1'000'000;
+constexpr int32_t kWorkPerPart = 64;
 constexpr size_t kMostOutputs = 10'000;
 
 struct GraphState {
@@ -97,7 +97,8 @@ class Walk final : public Caller {
     called_[link] = 1;
     const GraphId callee = node_->subgraphs[link].graph;
     if (callee == 0 || walks_.states[callee].is_active ||
-        walks_.depth > limits::kGraphNesting.most || !walks_.spend(16 + arguments.size())) {
+        walks_.depth > limits::kGraphNesting.most ||
+        !walks_.spend(kWorkPerPart + arguments.size())) {
       walks_.missed_a_call = true;
       return {};
     }
@@ -239,7 +240,7 @@ std::vector<Journal> walk(Model& model, Symbols& symbols, const Facts& arguments
   const size_t count = model.graphs.size();
   Walks walks{model, symbols, std::vector<Journal>(count), std::vector<GraphState>(count)};
   for (const Graph& graph : model.graphs) {
-    walks.work += kWorkPerPart * (std::ssize(graph.values) + int64_t{std::ssize(graph.nodes)});
+    walks.work += kWorkPerPart * static_cast<int64_t>(graph.values.size() + graph.nodes.size());
     for (const Node& node : graph.nodes) {
       for (const SubgraphLink& link : node.subgraphs) walks.states[link.graph].is_called = true;
     }
