@@ -57,10 +57,11 @@ Value to_value(const StoredTensor& stored) {
   return value;
 }
 
+// A short number may follow the mark.
 bool is_scratch(const StoredTensor& tensor) {
-  std::string_view name = tensor.name;
-  name = name.substr(0, name.find_last_not_of("0123456789") + 1);
-  return name.ends_with("_exSecondary");
+  constexpr size_t kEnding = 15;
+  const std::string_view name = tensor.name;
+  return name.substr(name.size() - std::min(name.size(), kEnding)).contains("_exSecondary");
 }
 
 void add_if_given(Value& value, std::string_view name, const Datum& fact) {
@@ -207,6 +208,7 @@ void CompiledGraph::describe_application(const Datum& ends) {
 void CompiledGraph::add_preprocessing(size_t input, Floats mean, Floats deviation) {
   if (input >= graph_.graph().inputs.size()) return;
   Value& value = graph_.value(graph_.graph().inputs[input]);
+  graph_.model().budget().spend(value.properties.size());
   if (!find(value.properties, "mean").is_null() || mean.empty()) return;
   const auto channels = static_cast<uint64_t>(value.shape->size() > 1 ? (*value.shape)[1].size : 1);
   if (channels > 0 && channels < mean.size()) mean.resize(static_cast<size_t>(channels));

@@ -22,6 +22,14 @@ int64_t integer(const Datum& record, std::string_view key) {
   return *number;
 }
 
+std::string_view side_of(const Datum& record) {
+  const std::string_view side = record["left"].as_text();
+  if (side != "input" && side != "output") {
+    fail("its side is ", quoted(side), ", not \"input\" or \"output\"");
+  }
+  return side;
+}
+
 class JsonReader {
  public:
   JsonReader(const Datum& root, ModelBuilder& model)
@@ -103,7 +111,7 @@ class JsonReader {
   }
 
   void read_end(const Datum& end) {
-    const bool is_input = end["left"].as_text() == "input";
+    const bool is_input = side_of(end) == "input";
     const int64_t position = integer(end, "left_tensor_id");
     const ValueId id = tensor(end["right"], integer(end, "right_tensor_id"));
     slot(is_input ? graph_.graph().inputs : graph_.graph().outputs, position) = id;
@@ -120,6 +128,7 @@ class JsonReader {
     Tensor data{.type = value.type, .dims = sizes.value_or(Ints{-1})};
     if (!weights) {
       data.unavailable = "a bare JSON graph holds no weights";
+      data.stored_size = length;
     } else if (weights->holds(offset, length)) {
       data.bytes = weights->slice(offset, length, "a constant");
     } else {
@@ -136,6 +145,7 @@ class JsonReader {
 
   // Inner values and constants have no names of their own, so they take their node's.
   std::string value_name(size_t node, Piece port) const {
+    model_.budget().spend(nodes_[node].fields().size());
     const std::string_view id = nodes_[node]["lid"].as_text();
     return id.empty() ? cat("node ", node, ":", port) : cat(id, ":", port);
   }
@@ -153,7 +163,7 @@ class JsonReader {
   }
 
   void connect(const Datum& link, std::string_view side, std::vector<ValueIds>& ports) {
-    if (link["left"].as_text() != side) return;
+    if (side_of(link) != side) return;
     const Datum& right = link["right_tensor"];
     if (right.is_null() && side == "output") return;
     const ValueId id = right.is_null() ? output_of(link["right_node"], "tensor_id", {})

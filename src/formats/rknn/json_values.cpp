@@ -104,6 +104,10 @@ void read_preprocessing(const Datum& root, GraphBuilder& graph) {
   set_layouts(graph, inputs, root["input_fmt"]);
   set_layouts(graph, graph.graph().outputs, root["output_fmt"]);
 
+  for (const std::string_view key : {"mean_value", "std_value", "reorder"}) {
+    if (root[key].items().empty()) continue;
+    graph.model().warn(cat(quoted(key), " is not a list of numbers, and is left out."));
+  }
   Ints counts = root["mean_value_chns"].as_ints();
   if (counts.empty()) counts = {static_cast<int64_t>(root["mean_value"].as_floats().size())};
   Parts means(root["mean_value"]);

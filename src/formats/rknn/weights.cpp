@@ -79,8 +79,8 @@ void unpack_bias(const StoredTensor& stored, const Use& use, Tensor& tensor) {
 
 uint32_t channels_per_bias_record(std::string_view chip, std::string_view toolkit) {
   if (toolkit.starts_with("1.1.")) return 0;
-  const std::string name = lowercase(chip);
-  return name.starts_with("rk3588") || name.starts_with("rk3576") ? 8 : 4;
+  const std::string name = lowercase(chip.substr(0, 6));
+  return name == "rk3588" || name == "rk3576" ? 8 : 4;
 }
 
 TensorPtr constant_data(const StoredTensor& stored, const Use& use) {

@@ -197,6 +197,14 @@ TEST(Rknn, NamesTheCauseOfARefusal) {
               HasSubstr("too few for its 2147483647 records"));
 }
 
+TEST(Rknn, DropsNothingFromJsonInSilence) {
+  const std::string json = toolkit_1_json();
+  EXPECT_THAT(refusal_of(replaced(json, R"(0, "left": "input")", R"(0, "left": "in")")),
+              HasSubstr(R"(connection 0: its side is "in")"));
+  EXPECT_THAT(open_bytes(replaced(json, "57.5", "null")).warnings,
+              ElementsAre(HasSubstr("\"std_value\" is not a list of numbers")));
+}
+
 TEST(Rknn, HeavySampleEndsIn42) {
   const std::string path = ::testing::TempDir() + "netloupe_heavy.rknn";
   heavy_samples().front()->write(path, 3, 1200);
