@@ -61,11 +61,11 @@ Files precompiled() {
 
 Files bare_nbg() { return {{"network.nb", nbg(0x1000E)}}; }
 
-const Sample kSamples[] = {{"rknn", toolkit_1},
-                           {"rknn", bare_json},
-                           {"rknn", custom_operator},
-                           {"rknn", precompiled},
-                           {"rknn", bare_nbg}};
+const Sample kToolkit1Samples[] = {{"rknn", toolkit_1},
+                                   {"rknn", bare_json},
+                                   {"rknn", custom_operator},
+                                   {"rknn", precompiled},
+                                   {"rknn", bare_nbg}};
 
 }  // namespace
 

@@ -118,10 +118,10 @@ Files rknn3() {
   return {{"rknn3.rknn", file}};
 }
 
-const Sample kSamples[] = {{"rknn", early_flatbuffer},
-                           {"rknn", compact_flatbuffer},
-                           {"rknn", compact_json},
-                           {"rknn", rknn3}};
+const Sample kToolkit2Samples[] = {{"rknn", early_flatbuffer},
+                                   {"rknn", compact_flatbuffer},
+                                   {"rknn", compact_json},
+                                   {"rknn", rknn3}};
 
 }  // namespace
 }  // namespace netloupe::testing::rknn
