@@ -10,7 +10,7 @@ namespace {
 
 using schema::OpType;
 
-void set_quantization(Value& value, double scale, double zero_point) {
+void set_scale(Value& value, double scale, double zero_point) {
   if (scale == 0 || value.quantization) return;
   value.quantization = std::make_shared<const Quantization>(Quantization{{scale}, {zero_point}});
 }
@@ -19,7 +19,7 @@ void set_quantization(Value& value, double scale, double zero_point) {
 void copy_quantization(const Datum& parameter, const std::vector<ValueId>& values,
                        GraphBuilder& graph) {
   if (parameter.is_null() || values.empty() || values.front() == kNone) return;
-  set_quantization(graph.value(values.front()), parameter["scale"].as_float().value_or(0),
+  set_scale(graph.value(values.front()), parameter["scale"].as_float().value_or(0),
                    parameter["zeroPoint"].as_float().value_or(0));
 }
 
@@ -132,7 +132,7 @@ void GraphReader::describe(const schema::TensorDescribe& description) {
   if (index >= values_.size() || values_[index] == kNone) return;
   Value& value = graph_.value(values_[index]);
   if (const schema::TensorQuantInfo* info = description.quantInfo()) {
-    set_quantization(value, info->scale(), info->zero());
+    set_scale(value, info->scale(), info->zero());
   }
   const schema::Blob* blob = description.blob();
   if (!blob || value.shape || flat::Scalars(blob->dims()).size() == 0) return;

@@ -8,22 +8,22 @@
 namespace netloupe::mnn {
 namespace {
 
-enum Type : uint8_t { kDense = 1, kSparse = 2, kHalf = 3, kInt8 = 4, kExternalFloat = 8 };
+enum IdstType : uint8_t { kDense = 1, kSparse = 2, kHalf = 3, kPlainInt8 = 4, kExternalFloat = 8 };
 
 bool is_quantized(const Idst& idst) {
   const int32_t type = idst.table.type();
-  return idst.index.size == 0 && (type == kDense || type == kSparse || type == kInt8);
+  return idst.index.size == 0 && (type == kDense || type == kSparse || type == kPlainInt8);
 }
 
 std::optional<StreamOptions> stream_options(const Idst& idst) {
-  if (!is_quantized(idst) || idst.table.type() == kInt8) return std::nullopt;
+  if (!is_quantized(idst) || idst.table.type() == kPlainInt8) return std::nullopt;
   return StreamOptions{idst.table.type() == kSparse, idst.table.shapeInt32()};
 }
 
 Scales scales_of(const Idst& idst) {
   const schema::IDSTQuan& table = idst.table;
   const bool is_legacy =
-      table.type() == kInt8 && table.aMin() == 0 && std::abs(table.quantScale()) < 1e-6;
+      table.type() == kPlainInt8 && table.aMin() == 0 && std::abs(table.quantScale()) < 1e-6;
   Scales scales{.bytes = idst.alpha.bytes, .has_minimums = is_legacy || table.readType() != 0};
   if (table.scaleStorage() == schema::ScaleStorageType::FP16) scales.type = ElementType::kFloat16;
   // A positive aMin says that the lowest integer is already folded into the minimums.

@@ -81,15 +81,16 @@ void set_data(Value& value, const Datum& resource, const Node& node, const Recor
     add(value.properties, "stored shape", "none");
   }
 
+  const bool runs_in_int8 = node.type.starts_with("Quantized");
+  const bool is_bias = runs_in_int8 && value.type == ElementType::kInt32;
+  if (value.type != ElementType::kInt8 && !is_bias) return;
   Quantization quantization = record.quantization;
-  if (node.type.starts_with("Quantized")) {
-    // TNN's quantiser multiplies the weights by the input's scale first.
-    if (value.type == ElementType::kInt8) quantization.scheme = "includes the input's scale";
-    if (value.type == ElementType::kInt32) quantization.zero_point.clear();
-    if (is_integer(value.type)) set_quantization(value, std::move(quantization), 0);
-  } else if (value.type == ElementType::kInt8) {
-    set_quantization(value, std::move(quantization), 0);
+  if (is_bias) {
+    quantization.zero_point.clear();
+  } else if (runs_in_int8) {
+    quantization.scheme = "includes the input's scale";
   }
+  set_quantization(value, std::move(quantization), 0);
 }
 
 void set_declared_shape(Value& value, const Datum& resource, const Node& node) {

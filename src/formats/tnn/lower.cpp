@@ -8,8 +8,8 @@
 namespace netloupe::tnn {
 namespace {
 
-std::optional<Ints> sizes_of(const Value& value) {
-  return value.shape ? netloupe::sizes_of(*value.shape) : std::nullopt;
+std::optional<Ints> known_sizes(const Value& value) {
+  return value.shape ? sizes_of(*value.shape) : std::nullopt;
 }
 
 // TNN tries a scalar, a value per channel, per element, per column and per pixel, in that order.
@@ -79,7 +79,7 @@ class Lowerer {
       }
     }
 
-    const Ints partner = sizes_of(operand(1 - position)).value_or(Ints());
+    const Ints partner = known_sizes(operand(1 - position)).value_or(Ints());
     if (is_product && is_flat && (position == 0 || partner.empty())) put("outputs", List{"*"});
     if (!constant.tensor || partner.empty()) return;
     const uint64_t elements = element_count(constant.tensor->dims).value_or(0);
@@ -94,8 +94,8 @@ class Lowerer {
   // Without the weight file, the data tells how many channels the weights take.
   void absent_weights() {
     if (operands_.size() < 2 || operand(1).tensor || !operand(1).shape) return;
-    const Ints data = sizes_of(operand(0)).value_or(Ints());
-    if (data.size() < 2 || sizes_of(operand(1))) return;
+    const Ints data = known_sizes(operand(0)).value_or(Ints());
+    if (data.size() < 2 || known_sizes(operand(1))) return;
     int64_t inputs = data[1];
     if (meaning_.kind == "dense") {
       const auto axis =

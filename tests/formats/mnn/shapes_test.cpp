@@ -1,29 +1,16 @@
-// The rules that MNN's and TNN's tables and lowerings add to the kinds.
+// The rules that MNN's table and lowering add to the kinds.
 #include <gmock/gmock.h>
 
-#include "analysis/infer.h"
 #include "formats/mnn/writer.h"
-#include "formats/tnn/writer.h"
+#include "support/inferred.h"
 
-namespace netloupe::testing {
+namespace netloupe::testing::mnn {
 namespace {
 
-using mnn::op;
-
-std::string described(const Files& files, const std::string& name) {
-  Model model = open(files);
-  infer_shapes(model);
-  for (const Value& value : model.graphs[0].values) {
-    if (value.name != name) continue;
-    return cat(value.type_text(), " ", value.shape ? shape_text(*value.shape) : "unknown");
-  }
-  return "no such value";
-}
-
 // Tensor 0 is the input, and tensor 1 the result.
-std::string mnn_result(const std::string& input, std::vector<std::string> ops) {
+std::string result(const std::string& input, std::vector<std::string> ops) {
   ops.insert(ops.begin(), op("Input x", {}, {0}, "Input {" + input + "}"));
-  return described({{"net.mnn", mnn::net(mnn::graph("x y a b c d e", ops))}}, "y");
+  return described({{"net.mnn", net(graph("x y a b c d e", ops))}}, "y");
 }
 
 std::string integers(int tensor, const std::string& dims, const std::string& numbers) {
@@ -31,13 +18,9 @@ std::string integers(int tensor, const std::string& dims, const std::string& num
             cat("Blob {dataType: DT_INT32, dims: [", dims, "], int32s: [", numbers, "]}"));
 }
 
-std::string tnn_result(const std::string& input, const std::vector<std::string>& layers) {
-  return described({{"net.tnnproto", tnn::proto(tnn::kV1, "x " + input, "y", layers)}}, "y");
-}
-
 TEST(MnnShapes, PoolingRoundsUpOnlyWithCaffesPadding) {
   const auto pooled = [](const std::string& padding) {
-    return mnn_result(
+    return result(
         "dims: [1, 2, 6, 6]",
         {op("Pooling p", {0}, {1},
             "Pool {kernelX: 1, kernelY: 1, strideX: 2, strideY: 2, padType: " + padding + "}")});
@@ -48,7 +31,7 @@ TEST(MnnShapes, PoolingRoundsUpOnlyWithCaffesPadding) {
 
 TEST(MnnShapes, ChannelsMoveOnlyToAndFromNhwc) {
   const auto converted = [](const std::string& from, const std::string& to) {
-    return mnn_result("dims: [1, 2, 3, 4], dformat: " + from,
+    return result("dims: [1, 2, 3, 4], dformat: " + from,
                       {op("ConvertTensor c", {0}, {1}, "TensorConvertInfo {dest: " + to + "}")});
   };
   EXPECT_EQ(converted("NC4HW4", "NHWC"), "float32 1×3×4×2");
@@ -58,14 +41,14 @@ TEST(MnnShapes, ChannelsMoveOnlyToAndFromNhwc) {
 
 TEST(MnnShapes, ATensorFlowReshapeOfPackedDataIsReordered) {
   EXPECT_EQ(
-      mnn_result("dims: [1, 2, 3, 4]", {integers(2, "4", "1, 12, 1, 2"),
+      result("dims: [1, 2, 3, 4]", {integers(2, "4", "1, 12, 1, 2"),
                                         op("Reshape r", {0, 2}, {1}, "Reshape {dimType: NHWC}")}),
       "float32 1×2×12×1");
 }
 
 TEST(MnnShapes, SlicePointsDependOnTheSourceFramework) {
   const auto second_part = [](const std::string& fields) {
-    return mnn_result("dims: [10]", {op("Slice s", {0}, {2, 1, 3}, "Slice {" + fields + "}")});
+    return result("dims: [10]", {op("Slice s", {0}, {2, 1, 3}, "Slice {" + fields + "}")});
   };
   EXPECT_EQ(second_part("slicePoints: [3, 8]"), "float32 5");
   EXPECT_EQ(second_part("slicePoints: [3, -1, 1], sourceType: ONNX"), "float32 6");
@@ -73,7 +56,7 @@ TEST(MnnShapes, SlicePointsDependOnTheSourceFramework) {
 }
 
 TEST(MnnShapes, ScatteredBoundsAreFollowed) {
-  EXPECT_EQ(mnn_result("dims: [5, 7]",
+  EXPECT_EQ(result("dims: [5, 7]",
                        {integers(2, "1, 1", "1"), integers(3, "1", "2"), integers(4, "2", "-1, -1"),
                         op("ScatterNd s", {2, 3, 3}, {5}), op("SliceTf cut", {0, 5, 4}, {1})}),
             "float32 5×5");
@@ -81,53 +64,25 @@ TEST(MnnShapes, ScatteredBoundsAreFollowed) {
 
 TEST(MnnShapes, HalfPrecisionConstantsGiveFloat32) {
   EXPECT_EQ(
-      mnn_result("dims: [3]", {op("Const c", {}, {2}, "Blob {dataType: DT_HALF, uint8s: [0, 60]}"),
+      result("dims: [3]", {op("Const c", {}, {2}, "Blob {dataType: DT_HALF, uint8s: [0, 60]}"),
                                op("BinaryOp b", {2, 0}, {1}, "BinaryOp {opType: MUL}")}),
       "float32 3");
 }
 
 TEST(MnnShapes, ConvolutionsOfRowsAndImagesAsColumns) {
   EXPECT_EQ(
-      mnn_result("dims: [7, 3]", {op("Convolution c", {0}, {1},
+      result("dims: [7, 3]", {op("Convolution c", {0}, {1},
                                      "Convolution2D {common: {inputCount: 3, outputCount: 5}}")}),
       "float32 7×5");
   EXPECT_EQ(
-      mnn_result("dims: [1, 3, 4, 5]",
+      result("dims: [1, 3, 4, 5]",
                  {op("Im2Col c", {0}, {1}, "Convolution2D {common: {kernelY: 2, strideY: 2}}")}),
       "float32 6×10");
 }
 
 TEST(MnnShapes, AnOmittedOperandLeavesTheResultUnknown) {
-  EXPECT_EQ(mnn_result("dims: [3]", {op("Reshape r", {0, -1}, {1})}), " unknown");
-}
-
-TEST(TnnShapes, PoolingRoundsUpOnlyWithExplicitPadding) {
-  EXPECT_EQ(tnn_result("1 2 6 6", {"Pooling p 1 1 x y 0 1 1 2 2 0 0 -1 -1 -1 1"}),
-            "float32 1×2×4×4");
-  EXPECT_EQ(tnn_result("1 2 6 6", {"Pooling p 1 1 x y 0 1 1 2 2 0 0 -1 -1 1 1"}),
-            "float32 1×2×3×3");
-}
-
-TEST(TnnShapes, PriorBoxCountsItsLists) {
-  EXPECT_EQ(
-      tnn_result("1 2 3 3", {"PriorBox p 2 1 x x y 1 30 1 60 0 1 1 0.1 3 1 2 0.5 0 0 0 0 0.5"}),
-      "float32 1×2×144×1");
-}
-
-TEST(TnnShapes, AFloatLayerAfterAnInt8OneGivesFloats) {
-  EXPECT_EQ(tnn_result("1 2", {"QuantizedReLU r 1 1 x a", "Softmax s 1 1 a y 1"}), "float32 1×2");
-}
-
-TEST(TnnShapes, ConstantsTakeTheirShapesFromTheData) {
-  const File text{"net.tnnproto",
-                  tnn::proto(tnn::kV1, "x 1 2 3 3", "y",
-                             {"Mul m 1 1 x a 1", "InnerProduct f 1 1 a y 4 0 0 1"})};
-  EXPECT_EQ(described({text}, "f.weight"), " 4×18");
-  const File weights{
-      "net.tnnmodel",
-      tnn::weight_file(tnn::kV1, {tnn::record("Mul", "m", tnn::floats(tnn::kV1, {1, 2}))})};
-  EXPECT_EQ(described({text, weights}, "m.constant"), "float32 1×2×1×1");
+  EXPECT_EQ(result("dims: [3]", {op("Reshape r", {0, -1}, {1})}), " unknown");
 }
 
 }  // namespace
-}  // namespace netloupe::testing
+}  // namespace netloupe::testing::mnn
