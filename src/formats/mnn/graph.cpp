@@ -20,7 +20,7 @@ void copy_quantization(const Datum& parameter, const std::vector<ValueId>& value
                        GraphBuilder& graph) {
   if (parameter.is_null() || values.empty() || values.front() == kNone) return;
   set_scale(graph.value(values.front()), parameter["scale"].as_float().value_or(0),
-                   parameter["zeroPoint"].as_float().value_or(0));
+            parameter["zeroPoint"].as_float().value_or(0));
 }
 
 // From ONNX, the fourth input of a StridedSlice is its axes, and the strides follow.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <vector>
 
+#include "formats/reader/lowering.h"
 #include "io/text.h"
 
 namespace netloupe::mnn {
@@ -14,10 +14,9 @@ bool is_channels_last(std::string_view layout) { return layout.starts_with("NHWC
 
 int64_t rank_of(const Value& value) { return value.shape ? std::ssize(*value.shape) : -1; }
 
-class Lowerer {
+class Lowerer : public NodeLowering {
  public:
-  Lowerer(const Graph& graph, const Node& node, Meaning& meaning)
-      : graph_(graph), node_(node), meaning_(meaning), operands_(node.operands()) {}
+  using NodeLowering::NodeLowering;
 
   void run() {
     const std::string& kind = meaning_.kind;
@@ -43,13 +42,7 @@ class Lowerer {
   }
 
  private:
-  const Value& operand(size_t position) const { return graph_.values[operands_[position]]; }
   const Value& data() const { return operand(0); }
-  int64_t number(std::string_view name) const { return node_.attribute(name).as_int().value_or(0); }
-  std::string_view text(std::string_view name) const { return node_.attribute(name).as_text(); }
-  void put(std::string_view name, Datum source) {
-    set(meaning_.parameters, name, std::move(source));
-  }
 
   // A broadcast has the layout of its operand of highest rank, and all else that of its first.
   void follow_layout() {
@@ -206,11 +199,6 @@ class Lowerer {
     put("outputs", List{Datum(List{"#0[0]*#0[1]", "#0[2]*#0[3]", 1, 1})});
     put("output_layout", "NC4HW4");
   }
-
-  const Graph& graph_;
-  const Node& node_;
-  Meaning& meaning_;
-  std::vector<ValueId> operands_;
 };
 
 }  // namespace

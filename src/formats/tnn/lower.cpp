@@ -1,8 +1,8 @@
 #include "formats/tnn/lower.h"
 
 #include <algorithm>
-#include <vector>
 
+#include "formats/reader/lowering.h"
 #include "io/text.h"
 
 namespace netloupe::tnn {
@@ -24,10 +24,9 @@ Ints broadcast_dims(uint64_t count, const Ints& partner) {
   return {};
 }
 
-class Lowerer {
+class Lowerer : public NodeLowering {
  public:
-  Lowerer(const Graph& graph, const Node& node, Meaning& meaning)
-      : graph_(graph), node_(node), meaning_(meaning), operands_(node.operands()) {}
+  using NodeLowering::NodeLowering;
 
   void run() {
     const std::string& kind = meaning_.kind;
@@ -44,12 +43,7 @@ class Lowerer {
   }
 
  private:
-  const Value& operand(size_t position) const { return graph_.values[operands_[position]]; }
-  int64_t number(std::string_view name) const { return node_.attribute(name).as_int().value_or(0); }
   uint64_t count(std::string_view name) const { return node_.attribute(name).as_floats().size(); }
-  void put(std::string_view name, Datum source) {
-    set(meaning_.parameters, name, std::move(source));
-  }
 
   void put_constant_shape(size_t position, Ints dims) {
     dims.insert(dims.begin(), static_cast<int64_t>(position));
@@ -129,11 +123,6 @@ class Lowerer {
     const uint64_t boxes = count("aspect_ratios") * count("min_sizes") + count("max_sizes");
     put("outputs", List{Datum(List{1, 2, cat("#0[2]*#0[3]*", 4 * boxes), 1})});
   }
-
-  const Graph& graph_;
-  const Node& node_;
-  Meaning& meaning_;
-  std::vector<ValueId> operands_;
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ TEST(MnnShapes, PoolingRoundsUpOnlyWithCaffesPadding) {
 TEST(MnnShapes, ChannelsMoveOnlyToAndFromNhwc) {
   const auto converted = [](const std::string& from, const std::string& to) {
     return result("dims: [1, 2, 3, 4], dformat: " + from,
-                      {op("ConvertTensor c", {0}, {1}, "TensorConvertInfo {dest: " + to + "}")});
+                  {op("ConvertTensor c", {0}, {1}, "TensorConvertInfo {dest: " + to + "}")});
   };
   EXPECT_EQ(converted("NC4HW4", "NHWC"), "float32 1×3×4×2");
   EXPECT_EQ(converted("NHWC", "NC4HW4"), "float32 1×4×2×3");
@@ -40,10 +40,9 @@ TEST(MnnShapes, ChannelsMoveOnlyToAndFromNhwc) {
 }
 
 TEST(MnnShapes, ATensorFlowReshapeOfPackedDataIsReordered) {
-  EXPECT_EQ(
-      result("dims: [1, 2, 3, 4]", {integers(2, "4", "1, 12, 1, 2"),
-                                        op("Reshape r", {0, 2}, {1}, "Reshape {dimType: NHWC}")}),
-      "float32 1×2×12×1");
+  EXPECT_EQ(result("dims: [1, 2, 3, 4]", {integers(2, "4", "1, 12, 1, 2"),
+                                          op("Reshape r", {0, 2}, {1}, "Reshape {dimType: NHWC}")}),
+            "float32 1×2×12×1");
 }
 
 TEST(MnnShapes, SlicePointsDependOnTheSourceFramework) {
@@ -57,27 +56,25 @@ TEST(MnnShapes, SlicePointsDependOnTheSourceFramework) {
 
 TEST(MnnShapes, ScatteredBoundsAreFollowed) {
   EXPECT_EQ(result("dims: [5, 7]",
-                       {integers(2, "1, 1", "1"), integers(3, "1", "2"), integers(4, "2", "-1, -1"),
-                        op("ScatterNd s", {2, 3, 3}, {5}), op("SliceTf cut", {0, 5, 4}, {1})}),
+                   {integers(2, "1, 1", "1"), integers(3, "1", "2"), integers(4, "2", "-1, -1"),
+                    op("ScatterNd s", {2, 3, 3}, {5}), op("SliceTf cut", {0, 5, 4}, {1})}),
             "float32 5×5");
 }
 
 TEST(MnnShapes, HalfPrecisionConstantsGiveFloat32) {
   EXPECT_EQ(
       result("dims: [3]", {op("Const c", {}, {2}, "Blob {dataType: DT_HALF, uint8s: [0, 60]}"),
-                               op("BinaryOp b", {2, 0}, {1}, "BinaryOp {opType: MUL}")}),
+                           op("BinaryOp b", {2, 0}, {1}, "BinaryOp {opType: MUL}")}),
       "float32 3");
 }
 
 TEST(MnnShapes, ConvolutionsOfRowsAndImagesAsColumns) {
-  EXPECT_EQ(
-      result("dims: [7, 3]", {op("Convolution c", {0}, {1},
-                                     "Convolution2D {common: {inputCount: 3, outputCount: 5}}")}),
-      "float32 7×5");
-  EXPECT_EQ(
-      result("dims: [1, 3, 4, 5]",
-                 {op("Im2Col c", {0}, {1}, "Convolution2D {common: {kernelY: 2, strideY: 2}}")}),
-      "float32 6×10");
+  EXPECT_EQ(result("dims: [7, 3]", {op("Convolution c", {0}, {1},
+                                       "Convolution2D {common: {inputCount: 3, outputCount: 5}}")}),
+            "float32 7×5");
+  EXPECT_EQ(result("dims: [1, 3, 4, 5]",
+                   {op("Im2Col c", {0}, {1}, "Convolution2D {common: {kernelY: 2, strideY: 2}}")}),
+            "float32 6×10");
 }
 
 TEST(MnnShapes, AnOmittedOperandLeavesTheResultUnknown) {
