@@ -83,12 +83,31 @@ std::vector<Port> fused_ports(GraphBuilder& graph, const Node& node,
   return ports;
 }
 
+// HiAI's tools reorder this operator's inputs, or the tensors in them, so they go by content.
+std::vector<Port> transposed_convolution_ports(GraphBuilder& graph,
+                                               const std::vector<ValueId>& values) {
+  std::vector<Port> ports = unnamed_ports(values, "input");
+  size_t constants = 0;
+  for (Port& port : ports) {
+    if (port.values.empty()) continue;
+    const Value& value = graph.value(port.values[0]);
+    if (value.type == ElementType::kInt32 && value.shape == shape_of({4})) {
+      port.name = "output_shape";
+    } else if (!value.constant) {
+      port.name = "x";
+    } else if (constants < 2) {
+      port.name = constants++ == 0 ? "filter" : "bias";
+    }
+  }
+  return ports;
+}
+
+}  // namespace
+
 bool is_fused(const Node& node) {
   return node.source_layers.size() > 1 &&
          has_placeholder_names(find(node.attributes, "_input_name_key"));
 }
-
-}  // namespace
 
 void annotate(Node& node) {
   const Attributes& attributes = node.attributes;
@@ -115,6 +134,9 @@ Node& add_with_ports(GraphBuilder& graph, Node node, std::vector<ValueId> inputs
   while (!inputs.empty() && inputs.back() == kNone) inputs.pop_back();
   node.inputs = stored_ports(node, inputs, "input");
   if (node.inputs.empty() && is_fused(node)) node.inputs = fused_ports(graph, node, inputs);
+  if (node.inputs.empty() && node.type == "ConvTranspose") {
+    node.inputs = transposed_convolution_ports(graph, inputs);
+  }
   if (node.inputs.empty()) node.inputs = declared_ports(node, inputs);
   node.outputs = stored_ports(node, outputs, "output");
   if (!node.inputs.empty()) inputs.clear();
@@ -127,38 +149,6 @@ Node& add_with_ports(GraphBuilder& graph, Node node, std::vector<ValueId> inputs
     added.label = added.attribute(added.schema->entry["label"].as_text()).as_text();
   }
   return added;
-}
-
-void lower(const Graph& graph, const Node& node, Meaning& meaning) {
-  // What its other parts do to the shape is not recorded.
-  if (is_fused(node)) set(meaning.parameters, "outputs", List{"*"});
-  if (meaning.kind != "convolution" || !node.schema || node.schema->domain == "pico") return;
-
-  const Datum& parameters = node.schema->parameters;
-  const Ints order = parameters["inputs"].as_ints();
-  const std::vector<ValueId> operands = node.operands();
-  const auto operand = [&](size_t role) -> const Value* {
-    const auto position = role < order.size() ? static_cast<uint64_t>(order[role]) : role;
-    if (position >= operands.size()) return nullptr;
-    const ValueId id = operands[static_cast<size_t>(position)];
-    return id == kNone ? nullptr : &graph.values[id];
-  };
-  const Value* data = operand(0);
-  const Value* weights = operand(1);
-  if (data && data->layout == "NHWC") set(meaning.parameters, "layout", "NHWC");
-  if (!weights || !weights->shape || weights->layout.size() != weights->shape->size()) return;
-
-  // N counts the outputs of a plain convolution, and C those of a transposed one. The tools
-  // disagree on which of the two counts a depthwise one's.
-  std::string layout = weights->layout;
-  const size_t filters = layout.find('N');
-  const size_t channels = layout.find('C');
-  if (filters == std::string::npos || channels == std::string::npos) return;
-  const bool is_swapped = parameters["transposed"].as_int() == 1 ||
-                          (node.type.contains("Depthwise") && (*weights->shape)[filters].size == 1);
-  layout[filters] = is_swapped ? 'I' : 'O';
-  layout[channels] = is_swapped ? 'O' : 'I';
-  set(meaning.parameters, "weight_layout", layout);
 }
 
 }  // namespace netloupe::om

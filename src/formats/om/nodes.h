@@ -14,7 +14,7 @@ void annotate(Node& node);
 Node& add_with_ports(GraphBuilder& graph, Node node, std::vector<ValueId> inputs,
                      const std::vector<ValueId>& outputs);
 
-// Weights have no one layout in this format, so their meaning depends on the node.
-void lower(const Graph& graph, const Node& node, Meaning& meaning);
+// It has the type of one of its parts, and the inputs of all.
+bool is_fused(const Node& node);
 
 }  // namespace netloupe::om

@@ -3,7 +3,7 @@
 #include "formats/om/om.h"
 
 #include "formats/om/imod.h"
-#include "formats/om/nodes.h"
+#include "formats/om/lowering.h"
 #include "formats/om/pico.h"
 
 namespace netloupe::om {
