@@ -33,7 +33,7 @@ function findByName(
   return kind === "node" ? session.findNode(graph, name) : session.findValue(graph, name);
 }
 
-export async function describe({ session }: Model, selection: Selection): Promise<Selected> {
+export async function identify({ session }: Model, selection: Selection): Promise<Selected> {
   const { graph, kind, id } = selection;
   const info = await (kind === "node" ? session.node(graph, id) : session.value(graph, id));
   return { graph, kind, id, name: info.name, type: "type" in info ? info.type : info.dtype };
@@ -75,6 +75,6 @@ export async function findPlace(open: Model, place: Place): Promise<FoundPlace> 
   const id = indexIn(name) ?? (await findByName(open.session, kind, graph, name));
   // The core refuses to describe an index that is out of range.
   const selection =
-    id === undefined ? null : await describe(open, { graph, kind, id }).catch(() => null);
+    id === undefined ? null : await identify(open, { graph, kind, id }).catch(() => null);
   return { graph, selection, problem: selection ? "" : `The graph has no ${kind} “${name}”.` };
 }

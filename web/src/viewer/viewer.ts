@@ -13,7 +13,7 @@ import { toFileSource } from "./files.ts";
 import { Loader, type LoaderOwner, type Sources, type Status } from "./loader.ts";
 import { Notices } from "./notices.ts";
 import { chooseAddition } from "./opening.ts";
-import { describe, findPlace, namePlace } from "./places.ts";
+import { findPlace, identify, namePlace } from "./places.ts";
 import { Reflection } from "./reflection.ts";
 import { styleSheet } from "./styles/sheet.ts";
 
@@ -191,7 +191,7 @@ export class Viewer implements Surroundings, LoaderOwner {
   async #announce(explorer: Explorer, { fromAttributes }: Move) {
     const move = fromAttributes ? this.#moves : ++this.#moves;
     const { graph, selection } = explorer;
-    const selected = selection && (await describe(explorer, selection));
+    const selected = selection && (await identify(explorer, selection));
     const place = fromAttributes ? undefined : await namePlace(explorer, graph, selected);
     if (move !== this.#moves || explorer !== this.explorer) return;
     if (place) this.reflection.writePlace(place);
