@@ -8,7 +8,7 @@ test("find lights up matches while typing, and steps through them", async ({ pag
   await page.keyboard.press("Control+f");
   const find = panel(page, "Find");
   await page.keyboard.type("op:s");
-  await expect(page.locator("[data-node].match")).toHaveText([/Sigmoid/]);
+  await expect(page.locator("[data-node].matched")).toHaveText([/Sigmoid/]);
   await page.getByRole("searchbox").fill("attr:pads stem");
   await expect(find.getByRole("listitem")).toHaveText([/stem\s+Conv/]);
   await page.getByRole("searchbox").fill("attr:pads merge");
@@ -23,7 +23,7 @@ test("find lights up matches while typing, and steps through them", async ({ pag
   await button(find, "Previous match").click();
   await expect(selected(page)).toContainText("Relu");
   await page.keyboard.press("Escape");
-  await expect(page.locator("[data-node].match")).toHaveCount(0);
+  await expect(page.locator("[data-node].matched")).toHaveCount(0);
 });
 
 test("find goes into other graphs, and opens the groups that it needs", async ({ page }) => {
@@ -39,7 +39,7 @@ test("find goes into other graphs, and opens the groups that it needs", async ({
 });
 
 test("traces upstream and downstream of a node", async ({ page }) => {
-  const lit = async () => (await page.locator("[data-node].match").allTextContents()).join();
+  const lit = async () => (await page.locator("[data-node].matched").allTextContents()).join();
   await openPage(page);
   await node(page, "Sigmoid").click();
   await button(page, "Upstream").click();

@@ -1,9 +1,20 @@
+import { colorOf } from "../../picture/palette.ts";
 import { canvasStyles } from "../../picture/styles.ts";
+import type { Theme } from "../../picture/types.ts";
 import controls from "./controls.css?inline";
 import frame from "./frame.css?inline";
 import panels from "./panels.css?inline";
 import tables from "./tables.css?inline";
 import theme from "./theme.css?inline";
+
+const SHARED_COLORS = ["background", "surface", "text", "muted", "border", "accent"] as const;
+
+function sharedColors(scheme: Theme): string {
+  const variables = SHARED_COLORS.map(
+    (name) => `--${name}: var(--netloupe-${name}, ${colorOf(name, scheme)});`,
+  );
+  return `.frame.${scheme} { ${variables.join(" ")} }`;
+}
 
 let sheet: CSSStyleSheet | undefined;
 
@@ -11,7 +22,8 @@ let sheet: CSSStyleSheet | undefined;
 export function styleSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([canvasStyles, theme, controls, frame, panels, tables].join("\n"));
+    const colors = sharedColors("light") + sharedColors("dark");
+    sheet.replaceSync([canvasStyles, colors, theme, controls, frame, panels, tables].join("\n"));
   }
   return sheet;
 }
