@@ -3,7 +3,19 @@ import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { branching, diamond, file } from "./models.ts";
-import { box, button, canvas, node, openPage, painted, panel, pick, selected, viewer, withViewer } from "./user.ts";
+import {
+  box,
+  button,
+  canvas,
+  node,
+  openPage,
+  painted,
+  panel,
+  pick,
+  selected,
+  viewer,
+  withViewer,
+} from "./user.ts";
 
 async function expectNoViolations(page: Page) {
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
@@ -92,14 +104,16 @@ test.describe("on a phone", () => {
 
     await withViewer(page, (element) => element.select({ value: "stem.weight" }));
     await expect(panel(page, "Tensor")).toContainText("Deviation");
-    const misfits = await page.locator(".frame :is(button, input, summary)").evaluateAll((targets) =>
-      targets
-        .filter((target) => {
-          const { width, height, right } = target.getBoundingClientRect();
-          return width < 24 || height < 24 || right > 390;
-        })
-        .map((target) => target.outerHTML),
-    );
+    const misfits = await page
+      .locator(".frame :is(button, input, summary)")
+      .evaluateAll((targets) =>
+        targets
+          .filter((target) => {
+            const { width, height, right } = target.getBoundingClientRect();
+            return width < 24 || height < 24 || right > 390;
+          })
+          .map((target) => target.outerHTML),
+      );
     expect(misfits).toEqual([]);
   });
 
@@ -116,6 +130,8 @@ test.describe("on a phone", () => {
     await touch("touchMove", 60);
     await touch("touchMove", 80);
     await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-    await expect.poll(async () => (await box(node(page, "Relu"))).width).toBeGreaterThan(width * 1.5);
+    await expect
+      .poll(async () => (await box(node(page, "Relu"))).width)
+      .toBeGreaterThan(width * 1.5);
   });
 });

@@ -5,11 +5,27 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain, custom, diamond, split } from "./models.ts";
 import { distFolder } from "./server.ts";
-import { box, button, embed, frame, node, nodes, painted, panel, publish, selected, viewer, withViewer } from "./user.ts";
+import {
+  box,
+  button,
+  embed,
+  frame,
+  node,
+  nodes,
+  painted,
+  panel,
+  publish,
+  selected,
+  viewer,
+  withViewer,
+} from "./user.ts";
 
 const BARE = "<netloupe-viewer></netloupe-viewer>";
 
-test("properties reflect attributes, with defaults for unknown keywords", async ({ page, site }) => {
+test("properties reflect attributes, with defaults for unknown keywords", async ({
+  page,
+  site,
+}) => {
   await embed(page, site, '<netloupe-viewer theme="DARK" direction="aslant"></netloupe-viewer>');
   const read = await withViewer(page, (element) => {
     element.groups = "none";
@@ -19,23 +35,35 @@ test("properties reflect attributes, with defaults for unknown keywords", async 
   expect(read).toEqual(["dark", "vertical", "weights shapes", "lazy", "", null, "none"]);
 });
 
-test("properties that were set before the element was defined still count", async ({ page, site }) => {
+test("properties that were set before the element was defined still count", async ({
+  page,
+  site,
+}) => {
   const early = `<script>Object.assign(document.querySelector("netloupe-viewer"), { src: "${publish(site)}", node: "act" })</script>`;
   await embed(page, site, BARE + early);
   await expect(selected(page)).toContainText("Relu");
 });
 
-test("open() takes bytes, a Blob and a URL, and fires load once painted", async ({ page, site }) => {
+test("open() takes bytes, a Blob and a URL, and fires load once painted", async ({
+  page,
+  site,
+}) => {
   await embed(page, site, BARE);
   const log = await withViewer(
     page,
     async (element, url) => {
       const log: unknown[] = [];
-      element.addEventListener("progress", ({ detail }) => detail.phase === "read" && log.push("read"));
-      element.addEventListener("load", () => log.push(element.shadowRoot?.querySelectorAll("[data-node]").length));
+      element.addEventListener(
+        "progress",
+        ({ detail }) => detail.phase === "read" && log.push("read"),
+      );
+      element.addEventListener("load", () =>
+        log.push(element.shadowRoot?.querySelectorAll("[data-node]").length),
+      );
       element.addEventListener("error", ({ detail }) => log.push(/empty/.test(detail.message)));
       const bytes = await (await fetch(url)).arrayBuffer();
-      for (const source of [bytes, new Blob([bytes]), url]) log.push((await element.open(source)).format);
+      for (const source of [bytes, new Blob([bytes]), url])
+        log.push((await element.open(source)).format);
       await element.open(new Uint8Array()).catch(() => log.push("rejected"));
       return log;
     },
@@ -60,7 +88,11 @@ test("companions and metadata come from their attributes", async ({ page, site }
 });
 
 test("select() and clicks fire select, and show in the attributes", async ({ page, site }) => {
-  await embed(page, site, `<netloupe-viewer src="${publish(site, branching())}"></netloupe-viewer>`);
+  await embed(
+    page,
+    site,
+    `<netloupe-viewer src="${publish(site, branching())}"></netloupe-viewer>`,
+  );
   await painted(page);
   await withViewer(page, (element) =>
     element.addEventListener("select", ({ detail }) => {
@@ -68,9 +100,13 @@ test("select() and clicks fire select, and show in the attributes", async ({ pag
     }),
   );
   await node(page, "If").getByText("If", { exact: true }).click();
-  await expect(page).toHaveTitle(JSON.stringify({ graph: 0, kind: "node", id: 0, name: "choose", type: "If" }));
+  await expect(page).toHaveTitle(
+    JSON.stringify({ graph: 0, kind: "node", id: 0, name: "choose", type: "If" }),
+  );
   await expect(viewer(page)).toHaveAttribute("node", "choose");
-  expect(await withViewer(page, (element) => element.select({ graph: "no", node: "in_no" }))).toBe(true);
+  expect(await withViewer(page, (element) => element.select({ graph: "no", node: "in_no" }))).toBe(
+    true,
+  );
   await expect(selected(page)).toContainText("Neg");
   await expect(page).toHaveTitle(/"name":"in_no"/);
   expect(await withViewer(page, (element) => element.select("#7"))).toBe(false);
@@ -78,7 +114,11 @@ test("select() and clicks fire select, and show in the attributes", async ({ pag
 });
 
 test("fit() shows the whole graph, and export() gives a Blob", async ({ page, site }) => {
-  await embed(page, site, `<netloupe-viewer src="${publish(site, chain(12))}" chrome="none"></netloupe-viewer>`);
+  await embed(
+    page,
+    site,
+    `<netloupe-viewer src="${publish(site, chain(12))}" chrome="none"></netloupe-viewer>`,
+  );
   await painted(page);
   await expect(node(page, "Add")).not.toBeInViewport();
   await withViewer(page, (element) => element.fit());
@@ -91,12 +131,19 @@ test("fit() shows the whole graph, and export() gives a Blob", async ({ page, si
   expect(exported).toEqual(["image/svg+xml", true]);
 });
 
-test("children show until the graph is painted, and stay if it can't be", async ({ page, site }) => {
+test("children show until the graph is painted, and stay if it can't be", async ({
+  page,
+  site,
+}) => {
   let answer = () => {};
   site.route("/late.onnx", (_request, response) => {
     answer = () => response.end(diamond().buffer);
   });
-  await embed(page, site, '<netloupe-viewer src="late.onnx"><p>A still picture</p></netloupe-viewer>');
+  await embed(
+    page,
+    site,
+    '<netloupe-viewer src="late.onnx"><p>A still picture</p></netloupe-viewer>',
+  );
   await expect.poll(() => site.requests).toContain("/late.onnx");
   await expect(page.getByText("A still picture")).toBeVisible();
   answer();
@@ -125,7 +172,11 @@ test("a page colours and annotates nodes, with a legend", async ({ page, site })
 
 test("CSS properties set the colours and the panels' font", async ({ page, site }) => {
   const style = "--netloupe-surface: rgb(255, 250, 240); --netloupe-font: serif; height: 350px";
-  await embed(page, site, `<netloupe-viewer src="${publish(site)}" node="act" chrome="minimal" style="${style}"></netloupe-viewer>`);
+  await embed(
+    page,
+    site,
+    `<netloupe-viewer src="${publish(site)}" node="act" chrome="minimal" style="${style}"></netloupe-viewer>`,
+  );
   await expect(page.locator(".panel")).toHaveCSS("background-color", "rgb(255, 250, 240)");
   await expect(panel(page, "Node")).toHaveCSS("font-family", "serif");
   await expect(button(page, "Fit the graph")).toBeVisible();
@@ -137,5 +188,7 @@ test("importing the widget on a server does no harm", () => {
   const script = `const before = Object.keys(globalThis);
     await import(${JSON.stringify(pathToFileURL(join(distFolder, "netloupe.js")))});
     console.log(Object.keys(globalThis).filter((key) => !before.includes(key) && !key.startsWith("lit")).length);`;
-  expect(execFileSync(process.execPath, ["--input-type=module", "-e", script]).toString()).toBe("0\n");
+  expect(execFileSync(process.execPath, ["--input-type=module", "-e", script]).toString()).toBe(
+    "0\n",
+  );
 });

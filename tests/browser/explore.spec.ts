@@ -1,7 +1,18 @@
 // Find, trace, the view's settings, subgraphs and export.
 import { expect, test } from "./fixtures.ts";
 import { branching, chain } from "./models.ts";
-import { box, button, downloaded, fromMenu, node, nodes, openPage, panel, selected, withViewer } from "./user.ts";
+import {
+  box,
+  button,
+  downloaded,
+  fromMenu,
+  node,
+  nodes,
+  openPage,
+  panel,
+  selected,
+  withViewer,
+} from "./user.ts";
 
 test("find lights up matches while typing, and steps through them", async ({ page }) => {
   await openPage(page);
@@ -50,7 +61,9 @@ test("traces upstream and downstream of a node", async ({ page }) => {
   await expect.poll(lit).toBe("");
 });
 
-test("opens a long graph at its input, and jumps along an edge to the far end", async ({ page }) => {
+test("opens a long graph at its input, and jumps along an edge to the far end", async ({
+  page,
+}) => {
   await openPage(page, chain(200));
   await button(panel(page, "Model"), "v0").click();
   await expect(page.locator(".stage").getByText("v0")).toBeInViewport();
@@ -75,7 +88,9 @@ test("view settings change the picture, and the selection stays in place", async
   await page.getByLabel("Shapes").uncheck();
   await expect(page.locator(".stage").getByText("1×3×8×8")).toHaveCount(0);
   await button(page, "Horizontal").click();
-  await expect.poll(async () => (await box(node(page, "Mul"))).x - (await box(node(page, "Relu"))).x).toBeGreaterThan(80);
+  await expect
+    .poll(async () => (await box(node(page, "Mul"))).x - (await box(node(page, "Relu"))).x)
+    .toBeGreaterThan(80);
   const { x, y, width, height } = await box(selected(page));
   expect([x + width / 2, y + height / 2]).toEqual(before);
 });

@@ -16,14 +16,23 @@ for (const [format, convolution] of Object.entries(CONVOLUTIONS)) {
   test(`draws a model in ${format} from the file picker`, async ({ page }) => {
     const names = readdirSync(sample(format)).filter((name) => name.startsWith("convnet."));
     await page.goto("/");
-    await pick(page, names.map((name) => sample(`${format}/${name}`)));
+    await pick(
+      page,
+      names.map((name) => sample(`${format}/${name}`)),
+    );
     await painted(page);
     await expect(page.locator(".identity .tag")).toHaveText(format.toUpperCase());
 
-    const facts = await panel(page, "Model").getByText(/\d+ nodes/).innerText();
+    const facts = await panel(page, "Model")
+      .getByText(/\d+ nodes/)
+      .innerText();
     await expect(nodes(page)).toHaveCount(Number(/(\d+) nodes/.exec(facts)?.[1]));
     await expect(panel(page, "Model").locator(".card")).toContainText(/Inputs.*\d×\d.*Outputs/s);
-    await node(page, convolution).first().click({ position: { x: 12, y: 8 } });
-    await expect(panel(page, "Node")).toContainText(new RegExp(`${convolution}.*Attributes.*Inputs.*Outputs`, "s"));
+    await node(page, convolution)
+      .first()
+      .click({ position: { x: 12, y: 8 } });
+    await expect(panel(page, "Node")).toContainText(
+      new RegExp(`${convolution}.*Attributes.*Inputs.*Outputs`, "s"),
+    );
   });
 }

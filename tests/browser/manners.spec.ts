@@ -3,7 +3,23 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain } from "./models.ts";
 import { distFolder, type Site, serve } from "./server.ts";
-import { box, button, canvas, downloaded, embed, frame, fromMenu, node, nodes, painted, panel, publish, selected, viewer, withViewer } from "./user.ts";
+import {
+  box,
+  button,
+  canvas,
+  downloaded,
+  embed,
+  frame,
+  fromMenu,
+  node,
+  nodes,
+  painted,
+  panel,
+  publish,
+  selected,
+  viewer,
+  withViewer,
+} from "./user.ts";
 
 const SPACER = '<div style="height: 3000px"></div>';
 const tag = (src: string, more = "") => `<netloupe-viewer src="${src}" ${more}></netloupe-viewer>`;
@@ -13,7 +29,11 @@ const count = (site: Site, path: string) => site.requests.filter((other) => othe
 test("it takes no focus, scrolls nothing and shifts nothing", async ({ page, site }) => {
   const style = "<style>netloupe-viewer { display: block; height: 480px }</style>";
   const above = '<input autofocus aria-label="Search"><div style="height: 500px"></div>';
-  await embed(page, site, `${style}${above}${tag(publish(site, chain(60)), 'node="tail"')}<p>After</p>`);
+  await embed(
+    page,
+    site,
+    `${style}${above}${tag(publish(site, chain(60)), 'node="tail"')}<p>After</p>`,
+  );
   await expect(panel(page, "Node")).toContainText("tail");
   await withViewer(page, (element) => element.select("/block2/relu1"));
   await expect(page.getByLabel("Search")).toBeFocused();
@@ -65,7 +85,9 @@ test.describe("by touch", () => {
     await expect(frame(page)).toHaveAttribute("data-engaged");
     const [pageAt, { y }] = [await scrolled(page), await box(page.locator('[data-node="4"]'))];
     await devtools.send("Input.synthesizeScrollGesture", gesture);
-    await expect.poll(async () => (await box(page.locator('[data-node="4"]'))).y).toBeLessThan(y - 40);
+    await expect
+      .poll(async () => (await box(page.locator('[data-node="4"]'))).y)
+      .toBeLessThan(y - 40);
     expect(await scrolled(page)).toBe(pageAt);
   });
 });
@@ -89,7 +111,9 @@ test("it fetches nothing until it nears the viewport", async ({ page, site }) =>
   await embed(page, site, SPACER + tag(publish(site)));
   await expect(frame(page)).toBeAttached();
   // Intersections are reported between frames, so after two it has had its chance.
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
   await page.evaluate(() => fetch("/marker"));
   expect(site.requests.filter((path) => /wasm|worker|onnx/.test(path))).toEqual([]);
   await viewer(page).scrollIntoViewIfNeeded();
@@ -106,7 +130,10 @@ test("twenty work independently, with one download of the core", async ({ page, 
   expect(count(site, "/netloupe.wasm")).toBe(1);
 });
 
-test("removal ends the worker, and attaching again restores the selection", async ({ page, site }) => {
+test("removal ends the worker, and attaching again restores the selection", async ({
+  page,
+  site,
+}) => {
   await embed(page, site, tag(publish(site)));
   await node(page, "Tanh").click();
   await expect(viewer(page)).toHaveAttribute("node", "right");
@@ -164,7 +191,9 @@ test("it follows the site's theme switch, live", async ({ page, site }) => {
     ["body", "style", "background: #111"],
   ];
   for (const [selector = "", name = "", value = ""] of switches) {
-    await page.locator(selector).evaluate((part, [key, text]) => part.setAttribute(key, text), [name, value]);
+    await page
+      .locator(selector)
+      .evaluate((part, [key, text]) => part.setAttribute(key, text), [name, value]);
     await expect(frame(page)).toHaveCSS("color-scheme", "dark");
     await page.locator(selector).evaluate((part, key) => part.removeAttribute(key), name);
     await expect(frame(page)).toHaveCSS("color-scheme", "light");
@@ -176,8 +205,13 @@ test("it follows the site's theme switch, live", async ({ page, site }) => {
 });
 
 test("styles leak neither in nor out", async ({ page, site }) => {
-  const loud = "<style>* { color: red; font-size: 40px; letter-spacing: 9px; direction: rtl }</style>";
-  await embed(page, site, `${loud}<p class="muted tag">Ours</p>${tag(publish(site), 'node="act"')}`);
+  const loud =
+    "<style>* { color: red; font-size: 40px; letter-spacing: 9px; direction: rtl }</style>";
+  await embed(
+    page,
+    site,
+    `${loud}<p class="muted tag">Ours</p>${tag(publish(site), 'node="act"')}`,
+  );
   await expect(panel(page, "Node")).toHaveCSS("font-size", "13px");
   await expect(panel(page, "Node")).toHaveCSS("direction", "ltr");
   await expect(node(page, "Relu")).toHaveCSS("letter-spacing", "normal");
@@ -191,7 +225,9 @@ test("it loads from a sub-path where .wasm has the wrong type", async ({ page, s
     response.writeHead(200, { "Content-Type": "text/plain" }).end(Buffer.from(bytes));
   });
   await embed(page, host, tag(publish(host)), "static/netloupe/netloupe.js");
-  await expect(nodes(page)).toHaveCount(5).finally(() => host.close());
+  await expect(nodes(page))
+    .toHaveCount(5)
+    .finally(() => host.close());
 });
 
 for (const from of ["its own origin", "another origin"]) {
@@ -202,7 +238,10 @@ for (const from of ["its own origin", "another origin"]) {
       ? `default-src 'none'; script-src ${cdn} 'wasm-unsafe-eval'; worker-src blob: ${cdn}; connect-src 'self' ${cdn}; img-src blob:`
       : "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; connect-src 'self'; img-src blob:";
     const complaints: string[] = [];
-    page.on("console", (message) => /Content.Security/.test(message.text()) && complaints.push(message.text()));
+    page.on(
+      "console",
+      (message) => /Content.Security/.test(message.text()) && complaints.push(message.text()),
+    );
     await embed(page, site, tag(publish(site), 'value="stem.weight"'), `${cdn}/netloupe.js`);
     await expect(page.locator(".grid")).toHaveCSS("height", "242px");
     await button(page, "Layers").click();
@@ -213,8 +252,20 @@ for (const from of ["its own origin", "another origin"]) {
   });
 }
 
-test("a 404, a CORS refusal and a dead link are each named in the frame", async ({ page, site, otherSite }) => {
+test("a 404, a CORS refusal and a dead link are each named in the frame", async ({
+  page,
+  site,
+  otherSite,
+}) => {
   const broken = site.route("/broken.onnx", (request) => request.socket.destroy());
-  await embed(page, site, ["absent.onnx", publish(otherSite), broken].map((src) => tag(src, 'loading="eager"')).join(""));
-  await expect(page.getByRole("alert")).toHaveText([/absent.onnx.*404/, /diamond.onnx.*CORS/, /broken.onnx.*could not be reached/]);
+  await embed(
+    page,
+    site,
+    ["absent.onnx", publish(otherSite), broken].map((src) => tag(src, 'loading="eager"')).join(""),
+  );
+  await expect(page.getByRole("alert")).toHaveText([
+    /absent.onnx.*404/,
+    /diamond.onnx.*CORS/,
+    /broken.onnx.*could not be reached/,
+  ]);
 });

@@ -22,12 +22,19 @@ const FLOAT = 1;
 const BOOL = 9;
 
 function terminal(name: string, shape?: (number | string)[], type = FLOAT): Bytes {
-  const dims = shape?.map((size) => nested(1, typeof size === "number" ? integer(1, size) : text(2, size)));
+  const dims = shape?.map((size) =>
+    nested(1, typeof size === "number" ? integer(1, size) : text(2, size)),
+  );
   return join(text(1, name), nested(2, nested(1, integer(1, type), dims ? nested(2, dims) : [])));
 }
 
 function tensor(name: string, dims: number[], data: Bytes | Bytes[]): Bytes {
-  return join(dims.map((size) => integer(1, size)), integer(2, FLOAT), text(8, name), data);
+  return join(
+    dims.map((size) => integer(1, size)),
+    integer(2, FLOAT),
+    text(8, name),
+    data,
+  );
 }
 
 function floats(name: string, dims: number[], element: (index: number) => number): Bytes {
@@ -37,11 +44,23 @@ function floats(name: string, dims: number[], element: (index: number) => number
 }
 
 const integersAttribute = (name: string, values: number[]) =>
-  join(text(1, name), values.map((value) => integer(8, value)), integer(20, 7));
-const textAttribute = (name: string, value: string) => join(text(1, name), text(4, value), integer(20, 3));
-const graphAttribute = (name: string, body: Bytes) => join(text(1, name), nested(6, body), integer(20, 5));
+  join(
+    text(1, name),
+    values.map((value) => integer(8, value)),
+    integer(20, 7),
+  );
+const textAttribute = (name: string, value: string) =>
+  join(text(1, name), text(4, value), integer(20, 3));
+const graphAttribute = (name: string, body: Bytes) =>
+  join(text(1, name), nested(6, body), integer(20, 5));
 
-function node(type: string, name: string, inputs: string[], output: string, ...attributes: Bytes[]) {
+function node(
+  type: string,
+  name: string,
+  inputs: string[],
+  output: string,
+  ...attributes: Bytes[]
+) {
   const fields = attributes.map((attribute) => nested(5, attribute));
   return join(texts(1, inputs), text(2, output), text(3, name), text(4, type), fields);
 }
@@ -54,11 +73,18 @@ function graph(name: string, { nodes = [], weights = [], inputs = [], outputs = 
 }
 
 /** In the form that Playwright's file chooser takes. */
-export const file = (name: string, buffer: Bytes) => ({ name, mimeType: "application/octet-stream", buffer });
+export const file = (name: string, buffer: Bytes) => ({
+  name,
+  mimeType: "application/octet-stream",
+  buffer,
+});
 
 function model(name: string, parts: Parts) {
   const opset = nested(8, integer(2, 17));
-  return file(name, join(integer(1, 8), text(2, "netloupe-tests"), nested(7, graph("main", parts)), opset));
+  return file(
+    name,
+    join(integer(1, 8), text(2, "netloupe-tests"), nested(7, graph("main", parts)), opset),
+  );
 }
 
 /** image → stem → act → (left, right) → merge → scores. The weight's elements are 0, 1, … 107. */
@@ -68,7 +94,13 @@ export function diamond({ size = 8 as number | string, weight = (index: number) 
     outputs: [terminal("scores")],
     weights: [floats("stem.weight", [4, 3, 3, 3], weight)],
     nodes: [
-      node("Conv", "stem", ["image", "stem.weight"], "features", integersAttribute("pads", [1, 1, 1, 1])),
+      node(
+        "Conv",
+        "stem",
+        ["image", "stem.weight"],
+        "features",
+        integersAttribute("pads", [1, 1, 1, 1]),
+      ),
       node("Relu", "act", ["features"], "activated"),
       node("Sigmoid", "left", ["activated"], "gate"),
       node("Tanh", "right", ["activated"], "signal"),
@@ -80,7 +112,9 @@ export function diamond({ size = 8 as number | string, weight = (index: number) 
 /** Blocks of ten nodes, named /block0/relu0 and so on. The input also feeds the last node. */
 export function chain(length: number) {
   const name = (index: number) => `/block${Math.floor(index / 10)}/relu${index % 10}`;
-  const nodes = Array.from({ length }, (_, index) => node("Relu", name(index), [`v${index}`], `v${index + 1}`));
+  const nodes = Array.from({ length }, (_, index) =>
+    node("Relu", name(index), [`v${index}`], `v${index + 1}`),
+  );
   return model("chain.onnx", {
     inputs: [terminal("v0", [1, 8])],
     outputs: [terminal("sum")],
@@ -90,7 +124,10 @@ export function chain(length: number) {
 
 export function branching() {
   const branch = (name: string, type: string) =>
-    graph(name, { nodes: [node(type, `in_${name}`, ["x"], `${name}_y`)], outputs: [terminal(`${name}_y`)] });
+    graph(name, {
+      nodes: [node(type, `in_${name}`, ["x"], `${name}_y`)],
+      outputs: [terminal(`${name}_y`)],
+    });
   const branches = [
     graphAttribute("then_branch", branch("yes", "Exp")),
     graphAttribute("else_branch", branch("no", "Neg")),
@@ -104,11 +141,20 @@ export function branching() {
 
 function adding(name: string, weight: Bytes) {
   const nodes = [node("Add", "add", ["x", "bias"], "y")];
-  return model(name, { inputs: [terminal("x", [1])], outputs: [terminal("y")], weights: [weight], nodes });
+  return model(name, {
+    inputs: [terminal("x", [1])],
+    outputs: [terminal("y")],
+    weights: [weight],
+    nodes,
+  });
 }
 
 /** Its constant "bias" holds 0, 1, 2 and so on. */
-export const counting = (dims: number[]) => adding("counting.onnx", floats("bias", dims, (index) => index));
+export const counting = (dims: number[]) =>
+  adding(
+    "counting.onnx",
+    floats("bias", dims, (index) => index),
+  );
 
 /** A model, and the file that holds its constant "bias": 1.5 and 2.5. */
 export function split() {

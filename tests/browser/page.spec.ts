@@ -6,9 +6,27 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain, custom, diamond, file, split } from "./models.ts";
 import { distFolder } from "./server.ts";
-import { button, chooseFiles, fact, frame, fromMenu, node, nodes, openPage, painted, panel, pick, publish, selected, viewer } from "./user.ts";
+import {
+  button,
+  chooseFiles,
+  fact,
+  frame,
+  fromMenu,
+  node,
+  nodes,
+  openPage,
+  painted,
+  panel,
+  pick,
+  publish,
+  selected,
+  viewer,
+} from "./user.ts";
 
-test("starts the core at once, offers a sample, and asks nothing of other hosts", async ({ page, site }) => {
+test("starts the core at once, offers a sample, and asks nothing of other hosts", async ({
+  page,
+  site,
+}) => {
   const origins = new Set<string>();
   page.context().on("request", (request) => origins.add(new URL(request.url()).origin));
   await page.goto("/");
@@ -28,11 +46,14 @@ test("opens a pasted URL, and forgets it when a file is dropped", async ({ page,
   await expect(nodes(page)).toHaveCount(5);
   await expect(page).toHaveURL(/url=.*diamond.onnx/);
 
-  const dataTransfer = await page.evaluateHandle((bytes) => {
-    const data = new DataTransfer();
-    data.items.add(new File([new Uint8Array(bytes)], "model.onnx.gz"));
-    return data;
-  }, [...gzipSync(branching().buffer)]);
+  const dataTransfer = await page.evaluateHandle(
+    (bytes) => {
+      const data = new DataTransfer();
+      data.items.add(new File([new Uint8Array(bytes)], "model.onnx.gz"));
+      return data;
+    },
+    [...gzipSync(branching().buffer)],
+  );
   await viewer(page).dispatchEvent("drop", { dataTransfer });
   await expect(node(page, "If")).toBeVisible();
   await expect(page).toHaveURL("/");
@@ -60,9 +81,15 @@ test("takes a missing companion afterwards", async ({ page }) => {
   await expect(fact(panel(page, "Tensor"), "Maximum")).toHaveText("2.5");
 });
 
-test("takes an operator table afterwards, and keeps the model if the table is bad", async ({ page }) => {
+test("takes an operator table afterwards, and keeps the model if the table is bad", async ({
+  page,
+}) => {
   const add = (json: string) =>
-    chooseFiles(page, () => fromMenu(page, "Add operator table…"), file("mine.json", Buffer.from(json)));
+    chooseFiles(
+      page,
+      () => fromMenu(page, "Add operator table…"),
+      file("mine.json", Buffer.from(json)),
+    );
   await openPage(page, custom("warp"));
   await node(page, "Warp").getByText("Warp", { exact: true }).click();
   await expect(viewer(page)).toHaveAttribute("node", "warp");
@@ -107,7 +134,10 @@ test("says when the core stops, and opens the next file", async ({ page }) => {
   await expect(node(page, "If")).toBeVisible();
 });
 
-test("keeps the graph and the selection in the address, for links and Back", async ({ page, site }) => {
+test("keeps the graph and the selection in the address, for links and Back", async ({
+  page,
+  site,
+}) => {
   await page.goto(`/?url=${publish(site, branching())}&node=choose`);
   await expect(selected(page)).toContainText("If");
   await button(panel(page, "Node"), "yes").click();
@@ -131,7 +161,10 @@ test("a link to a node that is gone says so, and shows the graph", async ({ page
   await expect(nodes(page)).toHaveCount(5);
 });
 
-test("a large graph opens folded, unless the address or the control says not to", async ({ page, site }) => {
+test("a large graph opens folded, unless the address or the control says not to", async ({
+  page,
+  site,
+}) => {
   await page.goto(`/?url=${publish(site, chain(1200))}`);
   await expect(page.locator("[data-group]").first()).toBeVisible();
   await button(page, "Unfold all").click();
@@ -151,7 +184,9 @@ test("remembers preferences, and keeps the keys that it doesn't know", async ({ 
   await button(page, "Dark").click();
   await button(page, "Zooms").click();
   await page.getByLabel("Names").check();
-  await expect.poll(stored).toEqual({ later: 1, theme: "dark", wheel: "zoom", show: "weights names shapes" });
+  await expect
+    .poll(stored)
+    .toEqual({ later: 1, theme: "dark", wheel: "zoom", show: "weights names shapes" });
   await openPage(page);
   await expect(frame(page)).toHaveClass(/dark/);
   await expect(node(page, "Mul")).toContainText("merge");

@@ -10,7 +10,9 @@ test("the Model panel opens on the inputs and outputs, and takes a size", async 
   await model.getByText("Set size").click();
   await page.getByLabel("Size of image").fill("[1, 3, 32x48]");
   await page.keyboard.press("Enter");
-  await expect(model.locator(".card li").last()).toContainText(/scores\s+float32\s+1×4×32×48\s+inferred/);
+  await expect(model.locator(".card li").last()).toContainText(
+    /scores\s+float32\s+1×4×32×48\s+inferred/,
+  );
   await expect(page.locator(".stage").getByText("1×4×32×48").first()).toBeVisible();
 });
 
@@ -19,7 +21,10 @@ test("the Node and Value panels lead to each other", async ({ page, context }) =
   await openPage(page);
   await node(page, "Conv").getByText("Conv").click();
   const details = panel(page, "Node");
-  await expect(details.getByRole("link", { name: "Documentation" })).toHaveAttribute("href", /^https:.*Conv/);
+  await expect(details.getByRole("link", { name: "Documentation" })).toHaveAttribute(
+    "href",
+    /^https:.*Conv/,
+  );
   await expect(fact(details, "pads")).toHaveText(/1, 1, 1, 1/);
   await expect(fact(details, "group")).toBeHidden();
   await details.getByText(/\d defaults/).click();
@@ -31,7 +36,9 @@ test("the Node and Value panels lead to each other", async ({ page, context }) =
   await button(details, "features").click();
   await button(panel(page, "Value"), "Relu").click();
   await button(details, "activated").click();
-  await expect(panel(page, "Value")).toContainText(/Producer\s*Relu\s+act\s*Consumers 2\s*Sigmoid\s+left\s*Tanh\s+right/);
+  await expect(panel(page, "Value")).toContainText(
+    /Producer\s*Relu\s+act\s*Consumers 2\s*Sigmoid\s+left\s*Tanh\s+right/,
+  );
   await button(panel(page, "Value"), "Tanh").click();
   await expect(selected(page)).toContainText("Tanh");
 });
@@ -40,7 +47,13 @@ test("the Tensor panel has statistics, a histogram and slices", async ({ page })
   await openPage(page);
   await node(page, "Conv").getByText("4×3×3×3").click();
   const tensor = panel(page, "Tensor");
-  for (const [name, value] of Object.entries({ Minimum: "0", Maximum: "107", Mean: "53.5", Zeros: "1", NaN: "0" })) {
+  for (const [name, value] of Object.entries({
+    Minimum: "0",
+    Maximum: "107",
+    Mean: "53.5",
+    Zeros: "1",
+    NaN: "0",
+  })) {
     await expect(fact(tensor, name)).toHaveText(value);
   }
   await expect(tensor.getByRole("img", { name: "Histogram from 0 to 107" })).toBeVisible();
@@ -112,7 +125,9 @@ test("long lists come a page at a time", async ({ page }) => {
 test("the weight check passes sound weights, and links a bad one to its node", async ({ page }) => {
   await openPage(page);
   await button(page, "Check").click();
-  await expect(panel(page, "Weight check")).toContainText(/No problems found\s+Scanned 1 tensor, 432 B/);
+  await expect(panel(page, "Weight check")).toContainText(
+    /No problems found\s+Scanned 1 tensor, 432 B/,
+  );
   await openPage(page, diamond({ weight: (index) => (index === 50 ? Number.NaN : 1) }));
   await button(page, "Check").click();
   await expect(panel(page, "Weight check")).toContainText(/1 finding.*stem.weight\s+NaN/s);

@@ -9,8 +9,10 @@ type Scope = Page | Locator;
 type Files = Parameters<Locator["setInputFiles"]>[0];
 
 export const viewer = (page: Page) => page.locator("netloupe-viewer");
-export const button = (scope: Scope, name: string) => scope.getByRole("button", { name, exact: true });
-export const panel = (scope: Scope, name: string) => scope.locator(".panel-body").and(scope.getByRole("group", { name, exact: true }));
+export const button = (scope: Scope, name: string) =>
+  scope.getByRole("button", { name, exact: true });
+export const panel = (scope: Scope, name: string) =>
+  scope.locator(".panel-body").and(scope.getByRole("group", { name, exact: true }));
 export const nodes = (scope: Scope) => scope.locator("[data-node]");
 export const node = (scope: Scope, text: string) => nodes(scope).filter({ hasText: text });
 export const selected = (scope: Scope) => scope.locator("[data-node].selected");
