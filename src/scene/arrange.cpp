@@ -1,7 +1,9 @@
 // Lays out each level from the inside out, then gathers the drawings into the scene. The layout
 // runs from top to bottom, so a horizontal scene is laid out transposed.
 #include <cmath>
+#include <limits>
 
+#include "scene/bridges.h"
 #include "scene/face.h"
 #include "scene/levels.h"
 #include "scene/scene.h"
@@ -10,8 +12,8 @@ namespace netloupe::scene {
 namespace {
 
 constexpr double kFramePadding = 16;
-constexpr double kFrameHeader = 36;
-constexpr double kTabMargin = 6;
+constexpr double kFrameHeader = 40;
+constexpr layout::Spacing kSpacing{.layer_gap = 28, .label_gap = 5};
 
 // The drawing of one level.
 struct Inset {
@@ -49,24 +51,23 @@ layout::Drawing lay_out_level(const Scene& scene, Level& level) {
     level.graph.edges[edge].label = turned(scene, caption_of(scene, value).size());
     labelled = value;
   }
-  return layout::lay_out(level.graph, {.layer_gap = 28});
+  return layout::lay_out(level.graph, kSpacing);
 }
 
-// The tab must end before the middle, where edges come in.
 void size_frame(Scene& scene, BoxId frame, Size content) {
-  const double tab = scene.boxes[frame + 1].rect.width + 2 * kTabMargin;
-  const double least = scene.options.horizontal ? tab : 2 * tab;
-  const double width = std::max(content.width + 2 * kFramePadding, least);
-  set_size(scene.boxes[frame].rect,
-           {2 * std::ceil(width / 2), std::ceil(content.height) + kFrameHeader + kFramePadding});
+  const double width = std::max(content.width, scene.boxes[frame + 1].rect.width);
+  set_size(scene.boxes[frame].rect, {2 * std::ceil(width / 2 + kFramePadding),
+                                     std::ceil(content.height) + kFrameHeader + kFramePadding});
 }
 
+// In a vertical scene the tab is where the folded group's title was, so a second click folds it.
 void place_frame_content(Scene& scene, BoxId frame, Inset& inset) {
   const Rect& around = scene.boxes[frame].rect;
   const double spare = around.width - turned(scene, inset.drawing.size).width;
   inset.offset = {around.x + std::round(spare / 2), around.y + kFrameHeader};
-  scene.boxes[frame + 1].rect.x = around.x + kTabMargin;
-  scene.boxes[frame + 1].rect.y = around.y + kTabMargin;
+  Rect& tab = scene.boxes[frame + 1].rect;
+  tab.x = around.x + (scene.options.horizontal ? kFramePadding : (around.width - tab.width) / 2);
+  tab.y = around.y;
 }
 
 void place_boxes_and_labels(Scene& scene, const Level& level, const Inset& inset) {
@@ -85,43 +86,55 @@ void place_boxes_and_labels(Scene& scene, const Level& level, const Inset& inset
   }
 }
 
-// The line is made of the last points of the scene.
-uint32_t add_line(Scene& scene, uint32_t point_count, uint32_t link, bool arrives) {
-  const auto first = static_cast<uint32_t>(scene.points.size()) - point_count;
-  scene.lines.push_back(
-      {first, point_count, kNone, link, arrives, bounds_of(&scene.points[first], point_count)});
-  return static_cast<uint32_t>(scene.lines.size() - 1);
+// Where the turns from a level's entry gate to its first layer end.
+double end_of_first_turns(const Level& level, const layout::Drawing& drawing) {
+  double top = std::numeric_limits<double>::infinity();
+  for (size_t member = 0; member < level.members.size(); ++member) {
+    if (level.members[member] != kNone) top = std::min(top, drawing.boxes[member].y);
+  }
+  return top - kSpacing.arrow / 2;
+}
+
+// Returns the piece's line without the curves that end before `cut`, or kNone if that is all.
+uint32_t place_piece(Scene& scene, const Inset& inset, const layout::Piece& piece,
+                     const Passage& passage, double cut) {
+  const Point* points = &inset.drawing.points[piece.first_point];
+  uint32_t count = piece.point_count;
+  const uint32_t least = piece.arrives ? 4 : 1;
+  for (; count > least && points[3].y < cut; count -= 3) points += 3;
+  if (count == 1) return kNone;
+  for (uint32_t index = 0; index < count; ++index) {
+    scene.points.push_back(placed(scene, inset, points[index]));
+  }
+  const uint32_t line = add_line(scene, count, passage.link, piece.arrives && passage.arrives);
+  if (piece.arrives && !passage.arrives) drop_last_turn(scene, line);
+  return line;
 }
 
 void place_lines(Scene& scene, const Level& level, Inset& inset) {
+  const double first_turns = end_of_first_turns(level, inset.drawing);
   for (const layout::Piece& piece : inset.drawing.pieces) {
     const Passage& passage = level.passages[piece.edge];
-    if (passage.link == kNone) {
-      inset.line_of_piece.push_back(kNone);
-      continue;
-    }
-    for (uint32_t index = 0; index < piece.point_count; ++index) {
-      scene.points.push_back(placed(scene, inset, inset.drawing.points[piece.first_point + index]));
-    }
+    const double cut = level.graph.edges[piece.edge].from == level.entry_gate ? first_turns : -1;
     inset.line_of_piece.push_back(
-        add_line(scene, piece.point_count, passage.link, piece.arrives && passage.arrives));
+        passage.link == kNone ? kNone : place_piece(scene, inset, piece, passage, cut));
   }
 }
 
-// Bridges the margin between a frame's border and its gate.
-uint32_t add_bridge(Scene& scene, uint32_t from_line, uint32_t to_line) {
-  const Line& before = scene.lines[from_line];
-  const Point start = scene.points[before.first_point + before.point_count - 1];
-  const Point end = scene.points[scene.lines[to_line].first_point];
-  const Point middle{(start.x + end.x) / 2, (start.y + end.y) / 2};
-  const bool horizontal = scene.options.horizontal;
-  for (const Point point : {start, horizontal ? Point{middle.x, start.y} : Point{start.x, middle.y},
-                            horizontal ? Point{middle.x, end.y} : Point{end.x, middle.y}, end}) {
-    scene.points.push_back(point);
+// A line bends on its way into a frame where it would have turned anyway, else below the tab.
+uint32_t bridge_to(Scene& scene, uint32_t from_line, uint32_t to_line, BoxId entered) {
+  double start = depth_of(scene, scene.end_of(scene.lines[from_line]));
+  double end = depth_of(scene, scene.points[scene.lines[to_line].first_point]);
+  if (entered != kNone) {
+    const Rect& frame = scene.boxes[entered].rect;
+    const double border = depth_of(scene, {frame.x, frame.y});
+    if (start < border - 1) {
+      end = border;
+    } else if (!scene.options.horizontal) {
+      start = scene.boxes[entered + 1].rect.bottom();
+    }
   }
-  const uint32_t bridge = add_line(scene, 4, scene.lines[to_line].link, false);
-  scene.lines[bridge].parent = from_line;
-  return bridge;
+  return add_bridge(scene, from_line, to_line, start, end);
 }
 
 void join_lines(Scene& scene, const Level& level, const Inset& inset,
@@ -131,12 +144,12 @@ void join_lines(Scene& scene, const Level& level, const Inset& inset,
     if (line == kNone) continue;
     const layout::Piece& piece = inset.drawing.pieces[index];
     const EdgeId feeder = level.passages[piece.edge].feeder;
-    uint32_t parent = kNone;
-    if (piece.parent != kNone) {
-      parent = inset.line_of_piece[piece.parent];
-    } else if (feeder.level != kNone) {
+    uint32_t parent = piece.parent == kNone ? kNone : inset.line_of_piece[piece.parent];
+    if (parent == kNone && feeder.level != kNone) {
       const Inset& other = insets[feeder.level];
-      parent = add_bridge(scene, other.line_of_piece[other.drawing.last_piece[feeder.edge]], line);
+      const bool enters = level.graph.edges[piece.edge].from == level.entry_gate;
+      parent = bridge_to(scene, other.line_of_piece[other.drawing.last_piece[feeder.edge]], line,
+                         enters ? level.frame : kNone);
     }
     scene.lines[line].parent = parent;
   }

@@ -1,10 +1,12 @@
 #include "scene/face.h"
 
 #include <cmath>
+#include <cstdio>
 #include <utility>
 
 #include "io/text.h"
 #include "scene/font.h"
+#include "tensor/reader.h"
 
 namespace netloupe::scene {
 namespace {
@@ -13,6 +15,10 @@ constexpr size_t kLongestName = 64;
 constexpr size_t kLongestCell = 32;
 constexpr size_t kLongestShape = 40;
 constexpr size_t kMostRows = 12;  // Of each kind.
+
+constexpr uint64_t kMostShownIntegers = 6;
+// A file up to this size is in memory. In a larger one, each constant could cost a slow read.
+constexpr uint64_t kLargestFileWithShownValues = 8 << 20;
 
 constexpr double kPadding = 8;
 constexpr double kColumnGap = 12;
@@ -56,6 +62,32 @@ std::string marked_shape(const Value& value) {
   return value.inferred ? "~" + shape_text(*value.shape) : shape_text(*value.shape);
 }
 
+// A single number, or a short list of integers such as a shape or axes; else empty.
+std::string small_constant_text(const Value& value) {
+  if (!value.tensor || value.quantization || value.tensor->dims.size() > 1) return {};
+  const Source* file = value.tensor->bytes.source();
+  if (file != nullptr && file->size() > kLargestFileWithShownValues) return {};
+
+  std::string text;
+  if (is_integer(value.tensor->type)) {
+    for (const int64_t number : read_ints(value.tensor, kMostShownIntegers).value_or(Ints{})) {
+      text += cat(text.empty() ? "" : ", ", number);
+    }
+  } else if (is_float(value.tensor->type)) {
+    for (const double number : read_floats(value.tensor, 1).value_or(Floats{})) {
+      text = rounded_real_text(number, 6);
+    }
+  }
+  return text.size() <= kLongestCell ? text : "";
+}
+
+// A shape is in angle brackets, so that a vector of 3 can't be taken for the number 3.
+std::string weight_text(const Value& value) {
+  std::string numbers = small_constant_text(value);
+  if (!numbers.empty() || !value.shape) return numbers;
+  return cat(value.inferred ? "~‹" : "‹", shape_text(*value.shape), "›");
+}
+
 std::string nodes_text(size_t count) {
   return cat(count_text(count), count == 1 ? " node" : " nodes");
 }
@@ -67,7 +99,7 @@ void add_weights(Face& face, const Scene& scene, const Node& node) {
     for (const ValueId id : port.values) {
       if (!scene.is_row(id) || !rows.has_room()) continue;
       const Value& value = scene.graph->values[id];
-      rows.add(port.name.empty() ? value.name : port.name, marked_shape(value), id);
+      rows.add(port.name.empty() ? value.name : port.name, weight_text(value), id);
     }
   }
   rows.finish();
@@ -201,8 +233,10 @@ void measure(Face& face, BoxKind box) {
     top += strip.height;
     width = std::max(width, strip_width(strip, box, face.badge_width));
   }
+  const bool is_pill = box != BoxKind::kNode && face.strips.back().kind == StripKind::kDetail;
+  const bool needs_foot = in_table || is_pill;
   // An even width puts the middle, where edges meet the box, on a whole pixel.
-  face.size = {2 * std::ceil(width / 2), top + (in_table ? kSectionGap : 0)};
+  face.size = {2 * std::ceil(width / 2), top + (needs_foot ? kSectionGap : 0)};
 }
 
 }  // namespace
@@ -239,6 +273,12 @@ Caption caption_of(const Scene& scene, ValueId value) {
   if (scene.options.names) caption.name = shown_text(subject.name, kLongestName);
   if (scene.options.shapes) caption.shape = shown_text(marked_shape(subject), kLongestShape);
   return caption;
+}
+
+std::string rounded_real_text(double number, int digits) {
+  std::array<char, 32> text{};
+  static_cast<void>(std::snprintf(text.data(), text.size(), "%.*g", digits, number));
+  return text.data();
 }
 
 std::string rounded_count_text(double count) {

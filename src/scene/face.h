@@ -50,6 +50,9 @@ struct Caption {
 
 Caption caption_of(const Scene& scene, ValueId value);
 
+// To so many significant digits, at most 17.
+std::string rounded_real_text(double number, int digits);
+
 // "1.2 M", for a count that is at least 0.
 std::string rounded_count_text(double count);
 

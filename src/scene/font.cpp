@@ -31,7 +31,7 @@ struct Script {
 };
 
 // By Unicode block: the width of its wider letters.
-constexpr std::array<Script, 12> kScripts{{
+constexpr std::array<Script, 14> kScripts{{
     {0xb6, 156},
     {0xb7, 56},  // The middle dot.
     {0xd6, 156},
@@ -41,7 +41,9 @@ constexpr std::array<Script, 12> kScripts{{
     {0x3ff, 165},   // Greek.
     {0x42f, 201},   // Cyrillic capitals.
     {0x8ff, 171},   // Cyrillic, Hebrew and Arabic.
-    {0x25ff, 200},  // Indic scripts and punctuation.
+    {0x2038, 200},  // Indic scripts and punctuation.
+    {0x203a, 67},   // Angle brackets.
+    {0x25ff, 200},  // Mathematical signs and shapes.
     {0x2bff, 260},  // Symbols, some drawn as emoji.
     {0xffff, 204},  // CJK.
 }};

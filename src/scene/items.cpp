@@ -52,11 +52,10 @@ class ItemWriter {
         curves.push_back(scene_.curve(line, first));
       }
     }
-    const Point end = scene_.points[line.first_point + line.point_count - 1];
     json_.field("kind", kLinkKinds[std::to_underlying(link.kind)])
         .field("emphasis", emphasis_name(emphases_.lines[id]))
         .field("arrow", line.arrives && link.kind != LinkKind::kOrder && !curves.empty() &&
-                            curves.back()[3] == end);
+                            curves.back()[3] == scene_.end_of(line));
     if (link.value != kNone) json_.field("value", link.value);
     json_.key("tenths").begin_array();
     for (const Curve& curve : curves) {

@@ -1,6 +1,5 @@
 // Colours boxes by a cost, or by a page's own data, and gives them their notes.
 #include <cmath>
-#include <cstdio>
 #include <limits>
 
 #include "io/error.h"
@@ -84,10 +83,9 @@ void paint_costs(Scene& scene, const CostColumn& column, const std::vector<Cost>
 }
 
 std::string amount_text(double amount, std::string_view unit) {
-  std::array<char, 32> digits{};
-  const bool is_long = std::abs(amount) >= 1000 && std::abs(amount) < 1e15;
-  static_cast<void>(std::snprintf(digits.data(), digits.size(), is_long ? "%.0f" : "%.3g", amount));
-  return cat(digits.data(), unit.empty() ? "" : " ", unit);
+  const bool is_long = std::abs(amount) >= 999.5;
+  return cat(is_long ? rounded_real_text(std::round(amount), 15) : rounded_real_text(amount, 3),
+             unit.empty() ? "" : " ", unit);
 }
 
 Paint own_paint(Scene& scene, NameIndex& known, std::string_view color) {

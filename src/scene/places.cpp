@@ -9,6 +9,7 @@ namespace netloupe::scene {
 namespace {
 
 constexpr double kMargin = 32;
+constexpr double kStartMargin = 52;  // In pixels: clear of the controls that float at the top.
 constexpr double kLeastWholeScale = 0.62;
 constexpr double kLeastOpeningScale = 0.8;
 constexpr double kFar = std::numeric_limits<double>::infinity();
@@ -36,7 +37,7 @@ Camera camera_at_start(const std::vector<Box>& boxes, Size screen) {
       std::clamp(screen.width / (band.width + 2 * kMargin), kLeastOpeningScale, 1.0);
   const double slack = std::max((screen.width / scale - start.width) / 2 - kMargin, 0.0);
   const double x = std::clamp(band.center().x, start.center().x - slack, start.center().x + slack);
-  return {{x, start.y + (screen.height / 2 - kMargin) / scale}, scale};
+  return {{x, start.y + (screen.height / 2 - kStartMargin) / scale}, scale};
 }
 
 double distance_to_rect(const Rect& rect, Point point) {

@@ -123,6 +123,7 @@ struct Scene {
   Legend legend;
 
   Curve curve(const Line& line, uint32_t first) const;
+  Point end_of(const Line& line) const { return points[line.first_point + line.point_count - 1]; }
   // Whether a value is drawn as a row in its users, rather than as an edge.
   bool is_row(ValueId value) const;
 };

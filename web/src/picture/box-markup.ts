@@ -1,4 +1,5 @@
-// The SVG of one box. Its size and rows come from src/scene/face.cpp.
+// The SVG of one box. Its size and rows come from src/scene/face.cpp. Its parts have no transform
+// of their own, since a browser would then sort each box into layers again on every frame.
 import type { Box, Strip } from "./items.ts";
 import { classes, escaped, tag } from "./xml.ts";
 
@@ -13,8 +14,8 @@ function isTerminal(box: Box): boolean {
 function outline(box: Box, name: string, outset = 0): string {
   return tag("rect", {
     class: name,
-    x: -outset || undefined,
-    y: -outset || undefined,
+    x: box.x - outset,
+    y: box.y - outset,
     width: box.width + 2 * outset,
     height: box.height + 2 * outset,
     rx: (isTerminal(box) ? TERMINAL_RADIUS : RADIUS) + outset,
@@ -28,13 +29,10 @@ function band(box: Box, name: string, top: number, bottom: number): string {
   const corner = (radius: number, x: number, y: number) =>
     radius ? `a${radius} ${radius} 0 0 1 ${x * radius} ${y * radius}` : "";
   const d =
-    `M0 ${top + upper}${corner(upper, 1, -1)}H${box.width - upper}${corner(upper, 1, 1)}` +
-    `V${bottom - lower}${corner(lower, -1, 1)}H${lower}${corner(lower, -1, -1)}z`;
+    `M${box.x} ${box.y + top + upper}${corner(upper, 1, -1)}h${box.width - 2 * upper}` +
+    `${corner(upper, 1, 1)}v${bottom - top - upper - lower}${corner(lower, -1, 1)}` +
+    `h${2 * lower - box.width}${corner(lower, -1, -1)}z`;
   return tag("path", { class: name, d });
-}
-
-function words(name: string, x: number, y: number, text: string): string {
-  return text ? tag("tspan", { class: name || undefined, x, y }, escaped(text)) : "";
 }
 
 function isHeading(strip: Strip): boolean {
@@ -42,25 +40,27 @@ function isHeading(strip: Strip): boolean {
 }
 
 function stripText(box: Box, strip: Strip): string {
-  const baseline = strip.top + Math.floor(strip.height / 2) + 4;
+  // Lines under the title tuck up against it.
+  const lift = isHeading(strip) && strip.top > 0 ? 4 : 0;
+  const y = box.y + strip.top + Math.floor(strip.height / 2) + 4 - lift;
+  const words = (name: string, x: number, text: string) =>
+    text && tag("tspan", { class: name || undefined, x: box.x + x, y }, escaped(text));
   switch (strip.kind) {
     case "title": {
-      const room = box.width - (box.badge?.width ?? 0) + (box.kind === "tab" ? -12 : 0);
-      return words("nl-title", room / 2, baseline, strip.left);
+      const room = box.width - (box.badge?.width ?? 0) - (box.kind === "tab" ? 12 : 0);
+      return words("nl-title", room / 2, strip.left);
     }
     case "detail":
-      return words("nl-detail", box.width / 2, baseline - 4, strip.left);
+      return words("nl-detail", box.width / 2, strip.left);
     case "note":
-      return words("nl-strong", box.width / 2, baseline - 4, strip.left);
     case "activation":
-      return words("nl-strong", box.width / 2, baseline, strip.left);
+      return words("nl-strong", box.width / 2, strip.left);
     default:
       return (
-        words(strip.kind === "attribute" ? "nl-key" : "", PADDING, baseline, strip.left) +
+        words(strip.kind === "attribute" ? "nl-key" : "", PADDING, strip.left) +
         words(
           strip.kind === "weight" ? "nl-cell nl-key" : "nl-cell",
           box.width - PADDING,
-          baseline,
           strip.right,
         )
       );
@@ -71,11 +71,11 @@ function stripText(box: Box, strip: Strip): string {
 function mixBar(box: Box, strip: Strip): string {
   const shares = box.mix ?? [];
   const total = shares.reduce((sum, share) => sum + share.nodes, 0);
-  let x = PADDING;
+  let x = box.x + PADDING;
   let bar = "";
   for (const share of shares) {
     const width = ((box.width - 2 * PADDING) * share.nodes) / total;
-    const d = `M${x.toFixed(1)} ${strip.top + 2}h${width.toFixed(1)}`;
+    const d = `M${x.toFixed(1)} ${box.y + strip.top + 2}h${width.toFixed(1)}`;
     bar += tag("path", { class: `nl-mix is-${share.paint}`, d });
     x += width;
   }
@@ -85,7 +85,7 @@ function mixBar(box: Box, strip: Strip): string {
 function stripBackground(box: Box, strip: Strip): string {
   const bottom = strip.top + strip.height;
   if (strip.emphasis) return band(box, `nl-row ${strip.emphasis}`, strip.top, bottom);
-  if (strip.kind === "activation") return band(box, "nl-tint is-activation", strip.top, bottom);
+  if (strip.kind === "activation") return band(box, "nl-band", strip.top, bottom);
   if (strip.kind === "subgraph") return band(box, "nl-door", strip.top, bottom);
   return strip.kind === "mix" ? mixBar(box, strip) : "";
 }
@@ -93,36 +93,35 @@ function stripBackground(box: Box, strip: Strip): string {
 function badge(box: Box): string {
   if (!box.badge) return "";
   const { width, unusual } = box.badge;
-  const x = box.width - width - 5;
+  const x = box.x + box.width - width - 5;
   return tag(
     "g",
     { class: classes("nl-badge", unusual && "unusual") },
-    tag("rect", { x, y: 5.5, width, height: 13, rx: 3 }) +
-      tag("text", { x: x + width / 2, y: 15 }, escaped(box.strips[0].right)),
+    tag("rect", { x, y: box.y + 5.5, width, height: 13, rx: 3 }) +
+      tag("text", { x: x + width / 2, y: box.y + 15 }, escaped(box.strips[0].right)),
   );
 }
 
-/** What lies behind the body: a ring for emphasis, and a stack for what holds more nodes. */
+/** What lies behind the body: a stack for what holds more nodes, and rings for emphasis. */
 function backdrop(box: Box): string {
   const isRinged = box.emphasis === "selected" || box.emphasis === "matched";
   const isStack = box.kind === "group" || box.strips.some((strip) => strip.kind === "subgraph");
-  const card = { class: "nl-body", x: 3, y: 3, width: box.width, height: box.height, rx: RADIUS };
   return (
-    (isStack ? tag("rect", card) : "") +
+    (isStack ? outline({ ...box, x: box.x + 3, y: box.y + 3 }, "nl-body") : "") +
     (isRinged ? outline(box, "nl-ring", 3) : "") +
-    (box.focused ? outline(box, "nl-focus", 7) : "")
+    (box.focused ? outline(box, "nl-focus", isRinged ? 7 : 4) : "")
   );
 }
 
 function decoration(box: Box): string {
   if (box.kind === "output") return outline(box, "nl-inner", -2.5);
   if (isTerminal(box) || box.kind === "notice") return "";
-  const minus = `M${box.width - 17} 12h8`;
-  if (box.kind === "tab") return tag("path", { class: "nl-sign", d: minus });
   const heading = box.strips.findLast(isHeading) ?? box.strips[0];
   const tint = band(box, "nl-tint", 0, heading.top + heading.height);
   if (box.kind === "node") return tint + badge(box);
-  return tint + tag("path", { class: "nl-sign", d: `${minus}m-4-4v8` });
+  const minus = `M${box.x + box.width - 17} ${box.y + 12}h8`;
+  const d = box.kind === "tab" ? minus : `${minus}m-4-4v8`;
+  return tint + tag("path", { class: "nl-sign", d });
 }
 
 export function boxMarkup(box: Box): string {
@@ -134,7 +133,6 @@ export function boxMarkup(box: Box): string {
       box.auxiliary && "auxiliary",
       box.focused && "focused",
     ),
-    transform: `translate(${box.x} ${box.y})`,
     color: box.color,
     "data-node": box.kind === "node" ? box.id : undefined,
     "data-value": isTerminal(box) ? box.id : undefined,

@@ -10,6 +10,8 @@ function drawingRules(scope: string, color: (name: ColorName) => string): string
     text: `font-family:${FONTS};font-size:10px;fill:${color("text")};font-kerning:none`,
     ".nl-body": `fill:${color("surface")};stroke:currentColor`,
     ".nl-tint": "fill:currentColor;fill-opacity:.17",
+    ".nl-band": `fill:${color("activation")};fill-opacity:.17`,
+    ".is-neutral .nl-band": `fill:${color("neutral")}`,
     ".nl-title": "font-size:12px;font-weight:bold;text-anchor:middle",
     ".nl-strong": "font-weight:bold;text-anchor:middle",
     ".nl-detail": "text-anchor:middle",
@@ -44,9 +46,9 @@ function drawingRules(scope: string, color: (name: ColorName) => string): string
   }
   heatTints.forEach((tint, step) => {
     rules[`.is-heat${step}`] = `color:${color("heat")}`;
+    rules[`.is-heat${step} .nl-band`] = `fill:${color("neutral")}`;
     rules[`.is-heat${step} .nl-tint`] = `fill-opacity:${tint}`;
   });
-  rules[".nl-tint.is-activation"] = "fill-opacity:.17";
   return Object.entries(rules)
     .map(([selector, body]) => `${scope} ${selector}{${body}}\n`)
     .join("");
@@ -65,7 +67,8 @@ function themeRule(theme: Theme): string {
 }
 
 const heatBlockRules = heatTints.map(
-  (tint, step) => `.nl-canvas .nl-blocks.is-heat${step}{opacity:${tint + 0.24}}`,
+  (tint, step) =>
+    `.nl-blocks.is-heat${step}:not(.matched,.selected){fill-opacity:${tint + 0.2};stroke-opacity:${tint + 0.2}}`,
 );
 
 export const canvasStyles = `${themeRule("light")}${themeRule("dark")}
@@ -91,13 +94,14 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-canvas .nl-line.matched{stroke:var(--nl-match);stroke-width:3}
 .nl-canvas text.nl-label.selected{fill:var(--nl-accent)}
 .nl-canvas text.nl-label.matched{fill:var(--nl-text)}
-.nl-canvas .nl-line.dimmed{stroke-opacity:.2}
-.nl-canvas .nl-box.dimmed,.nl-canvas .nl-label.dimmed,.nl-canvas .nl-blocks.dimmed{opacity:.22}
+.nl-canvas .dimmed{fill-opacity:.25;stroke-opacity:.25}
+.nl-canvas .nl-box.dimmed path{fill-opacity:.04}
+.nl-canvas .nl-blocks.dimmed{fill-opacity:.14}
 .nl-canvas .nl-strokes{stroke-width:.8;vector-effect:non-scaling-stroke}
 .nl-blocks{fill:currentColor;fill-opacity:.72;stroke:currentColor;stroke-width:.8;vector-effect:non-scaling-stroke}
-.nl-blocks.is-neutral{opacity:.6}
-.nl-blocks.matched{stroke:var(--nl-match);stroke-width:4;stroke-linejoin:round;opacity:1}
-.nl-blocks.selected{stroke:var(--nl-accent);stroke-width:5;stroke-linejoin:round;opacity:1}
+.nl-blocks.is-neutral{fill-opacity:.4}
+.nl-blocks.matched{stroke:var(--nl-match);stroke-width:4;stroke-linejoin:round}
+.nl-blocks.selected{stroke:var(--nl-accent);stroke-width:5;stroke-linejoin:round}
 .nl-minimap,.nl-legend{position:absolute;bottom:12px;border:1px solid var(--nl-border);border-radius:8px;background:var(--nl-surface);color:var(--nl-text)}
 .nl-minimap{right:12px;padding:6px;cursor:pointer;touch-action:none;overflow:hidden;will-change:transform}
 .nl-passive .nl-minimap{touch-action:pan-x pan-y}

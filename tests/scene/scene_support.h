@@ -1,0 +1,97 @@
+// Small graphs, and ways to look at their scenes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/builder.h"
+#include "scene/face.h"
+#include "scene/scene.h"
+
+namespace netloupe::scene {
+
+// Builds one graph. A node's output has the node's name.
+class GraphMaker {
+ public:
+  GraphMaker() : builder_(1 << 30), graph_(builder_.add_graph("main")) {}
+
+  Graph& graph() { return graph_.graph(); }
+  Value& value(const std::string& name) { return graph_.value(graph_.named(name)); }
+  void input(const std::string& name) { graph().inputs.push_back(graph_.named(name)); }
+  void output(const std::string& name) { graph().outputs.push_back(graph_.named(name)); }
+
+  void weight(const std::string& name, const Ints& sizes) {
+    value(name).constant = true;
+    value(name).shape = shape_of(sizes);
+  }
+
+  Node& node(const std::string& name, const std::vector<std::string>& inputs,
+             const std::string& type = "Op") {
+    Node made;
+    made.name = name;
+    made.type = type;
+    for (const std::string& input : inputs) made.inputs.push_back({input, {graph_.named(input)}});
+    made.outputs.push_back({"output", {graph_.named(name)}});
+    return graph_.add_node(std::move(made));
+  }
+
+  Model finish() { return builder_.finish(); }
+
+ private:
+  ModelBuilder builder_;
+  GraphBuilder& graph_;
+};
+
+// x → conv → {left, right} → add → output. Its values are x, w, conv, left, right and add.
+inline Model diamond() {
+  GraphMaker maker;
+  maker.input("x");
+  maker.weight("w", {8, 3, 3, 3});
+  Node& conv = maker.node("conv", {"x", "w"}, "Conv");
+  conv.activations = {"ReLU"};
+  add(conv.attributes, "stride", 2);
+  add(conv.attributes, "group", 1, Role::kDefault);
+  maker.value("conv").shape = shape_of({1, 8, 4, 4});
+  maker.node("left", {"conv"});
+  maker.node("right", {"conv"});
+  maker.node("add", {"left", "right"}, "Add");
+  maker.output("add");
+  return maker.finish();
+}
+
+// Blocks of two scopes of three nodes, with a skip over each block and one mask that feeds all.
+inline Model scoped_blocks(int count) {
+  GraphMaker maker;
+  maker.input("x");
+  maker.input("mask");
+  std::string last = "x";
+  for (int block = 0; block < count; ++block) {
+    const std::string scope = "/layers." + std::to_string(block);
+    maker.node(scope + "/attn/a", {last});
+    maker.node(scope + "/attn/b", {scope + "/attn/a", "mask"});
+    maker.node(scope + "/attn/c", {scope + "/attn/b"});
+    maker.node(scope + "/mlp/a", {scope + "/attn/c"});
+    maker.node(scope + "/mlp/b", {scope + "/mlp/a"});
+    maker.node(scope + "/mlp/c", {scope + "/mlp/b", last});
+    last = scope + "/mlp/c";
+  }
+  maker.output(last);
+  return maker.finish();
+}
+
+inline Scene flat_scene(const Model& model, const Options& options = {}, const Datum& overlay = {},
+                        const std::vector<Cost>& costs = {}) {
+  static const Folding flat;
+  return build_scene(model, 0, options, flat, costs, overlay);
+}
+
+// Each row of a box as "left|right".
+inline std::vector<std::string> rows_of(const Scene& scene, BoxId box) {
+  std::vector<std::string> rows;
+  for (const Strip& strip : face_of(scene, box).strips) {
+    rows.push_back(strip.right.empty() ? strip.left : strip.left + "|" + strip.right);
+  }
+  return rows;
+}
+
+}  // namespace netloupe::scene
