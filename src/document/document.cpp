@@ -96,7 +96,13 @@ std::string Document::describe_value(GraphId graph, ValueId value) const {
 std::string Document::summary() const { return netloupe::summary(model_, name_, file_bytes_); }
 
 int Document::find_node(GraphId graph, const std::string& name) const {
-  return index_by_name(graph_at(graph).nodes, name);
+  const Graph& owner = graph_at(graph);
+  const int named = index_by_name(owner.nodes, name);
+  if (named >= 0) return named;
+  // A node without a name goes by that of its output.
+  const int value = index_by_name(owner.values, name);
+  const NodeId producer = value < 0 ? kNone : owner.values[value].producer;
+  return producer != kNone && owner.nodes[producer].name.empty() ? static_cast<int>(producer) : -1;
 }
 
 int Document::find_value(GraphId graph, const std::string& name) const {

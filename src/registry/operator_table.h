@@ -29,6 +29,9 @@ class OperatorTable {
   const std::vector<std::unique_ptr<Operator>>& entries() const { return entries_; }
 
  private:
+  void add_entry(const std::string& name, const Datum& entry);
+  void append(Operator known);
+
   const OperatorTable* base_;
   std::vector<std::unique_ptr<Operator>> entries_;
   std::vector<uint32_t> earlier_namesakes_;  // Per entry; a chain that ends in kNone.

@@ -1,0 +1,89 @@
+#include "document/document.h"
+
+#include "fuzz/exercise.h"
+#include "json/parse.h"
+#include "report/layers.h"
+#include "support/sketch.h"
+
+namespace netloupe::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+Files sample_files(std::string_view name) {
+  for (const Sample* sample : samples()) {
+    Files files = sample->make();
+    if (files.front().name == name) return files;
+  }
+  return {};
+}
+
+Document open_document(std::string_view name) {
+  const Files files = sample_files(name);
+  return {std::string(name), Range::of_text(files.at(0).bytes), MemoryFolder(files)};
+}
+
+TEST(Document, DoesEverythingWithEverySample) {
+  for (const Sample* sample : samples()) {
+    const Files files = sample->make();
+    EXPECT_NO_THROW(exercise(files.front(), MemoryFolder(files))) << files.front().name;
+  }
+}
+
+TEST(Document, ThePagesSampleIsTheOneThatTheTestsMake) {
+  EXPECT_TRUE(read_file("web/public/sample.onnx") == sample_files("sample.onnx").at(0).bytes)
+      << "copy build/samples/onnx/sample.onnx to web/public/";
+}
+
+TEST(Document, ChecksIndexesFromOutside) {
+  Document document = open_document("convnet.tflite");
+  EXPECT_THAT([&] { document.describe_node(0, 999); }, FailsWith("the node is 999"));
+  EXPECT_THAT([&] { document.describe_value(7, 0); }, FailsWith("the graph is 7"));
+  EXPECT_THAT([&] { document.step_job(0); }, FailsWith("has ended"));
+  EXPECT_EQ(document.find_node(0, "nowhere"), -1);
+}
+
+Model costed_model() {
+  Sketch sketch;
+  sketch.node("Conv", "=1+1").device = "NPU";
+  sketch.node("Odd", "b,\"c\"\x1b").device = "CPU";
+  sketch.node("Conv", "third").device = "NPU";
+  return sketch.finish();
+}
+
+std::vector<std::vector<Cost>> three_costs() {
+  return {{{10, 40, 100, 8}, {0, 0, std::nullopt, 8}, {5, 20, 300, 8}}};
+}
+
+TEST(LayerTable, SortsUnknownCostsLastAndSaysWhatTotalsLack) {
+  const Model model = costed_model();
+  for (const bool descending : {false, true}) {
+    const LayerTable table = layer_table(model, three_costs(), {.sort = "macs", .descending = descending});
+    EXPECT_EQ(table.rows.front().id, descending ? 2 : 0);
+    EXPECT_EQ(table.rows.back().id, 1);
+  }
+  const LayerTable table = layer_table(model, three_costs(), {});
+  EXPECT_THAT(table.totals.sums, ElementsAre(15, 60, 400, 24));
+  EXPECT_EQ(table.by_device[0].name, "NPU");
+  EXPECT_EQ(table.by_type[0].nodes, 2);
+  EXPECT_THAT(layers_text(table), HasSubstr("MACs: the total lacks 1 of 3 nodes."));
+}
+
+TEST(LayerTable, CsvKeepsNamesInert) {
+  const Model model = costed_model();
+  const LayerTable table = layer_table(model, three_costs(), {});
+  EXPECT_EQ(csv_row(table.rows[0]), "0,0,'=1+1,Conv,NPU,,false,10,40,100,8\r\n");
+  EXPECT_EQ(csv_row(table.rows[1]), "0,1,\"b,\"\"c\"\"\\x1b\",Odd,CPU,,false,0,0,,8\r\n");
+}
+
+TEST(LayerTable, FiltersAsSearchDoes) {
+  Document document = open_document("convnet.tflite");
+  const Datum table = parse_json(document.layers(R"({"filter": "op:add", "limit": 0})"));
+  EXPECT_TRUE(table["rows"].items().empty());
+  ASSERT_EQ(table["byType"].items().size(), 1);
+  EXPECT_EQ(table["byType"].items()[0]["name"].as_text(), "ADD");
+}
+
+}  // namespace
+}  // namespace netloupe::testing

@@ -1,0 +1,61 @@
+#include <gmock/gmock.h>
+
+#include "support/sample.h"
+
+namespace netloupe::testing {
+namespace {
+
+using namespace std::string_literals;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+TEST(Mistakes, EachGetTheirOwnMessage) {
+  const std::string zip = "PK\3\4"s + std::string(26, '\0');
+  const std::vector<std::pair<File, const char*>> cases{
+      {{"a.onnx", ""}, "empty"},
+      {{"a.onnx", "version https://git-lfs.github.com/spec/v1\r\noid sha256:0\r\n"}, "Git LFS"},
+      {{"a.rknn", "\xEF\xBB\xBF\n\n\n<!DOCTYPE html><html></html>"}, "HTML page"},
+      {{"a.mnn.weight", std::string(64, '\x7f')}, "weight file"},
+      {{"a.onnx.data", std::string(64, '\x7f')}, "weight file"},
+      {{"a.rknn", "CYPTRKNN"s + std::string(64, '\1')}, "encrypted"},
+      {{"a.bin", zip + "archive/data.pkl"}, "PyTorch"},
+      {{"a.bin", "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20"}, "PyTorch"},
+      {{"a.bin", "\x40\0\0\0\0\0\0\0{\"weight\":{}}"s}, "safetensors"},
+      {{"a.bin", "GGUF\3\0\0\0"s}, "GGUF"},
+      {{"a.bin", "\x89HDF\r\n\x1a\n"}, "Keras"},
+      {{"a.bin", zip + R"(metadata.json{"keras_version": "3"})"}, "Keras"},
+      {{"a.mlmodel", "\x08\x04\x12\x05\x0a\x03\x0a\x01x"}, "Core ML"},
+      {{"a.param", "7767517\r\n75 83\r\n"}, "ncnn"},
+      {{"a.nb", "\2\0v2.12"s + std::string(40, '\0')}, "Paddle Lite"},
+      {{"a.txt", "Dear reader"}, "not a model of a known format"},
+  };
+  for (const auto& [file, cause] : cases) {
+    EXPECT_THAT(refusal({file}), AllOf(StartsWith(file.name + ": "), HasSubstr(cause)));
+  }
+}
+
+TEST(Companions, CannotLieOutsideTheModelsFolder) {
+  const std::vector<std::string> outside{"../w", "a/../../w", "/etc/w", "..\\w", "C:\\w", "//host/w",
+                                         "https://host/w", "w\0"s};
+  Files files{{"weights/w", "inside"}};
+  for (const std::string& path : outside) files.push_back({path, "outside"});
+  const MemoryFolder folder(files);
+  const OperatorTable operators;
+  const Input input{"model", {}, folder, operators};
+  for (const std::string& path : outside) EXPECT_FALSE(input.try_companion(path)) << path;
+  EXPECT_TRUE(input.try_companion(".\\weights\\w"));
+}
+
+TEST(Tables, GiveEveryOperatorACategory) {
+  for (const Format* format : formats()) {
+    const OperatorTable& table = built_in_operators(*format);
+    EXPECT_GT(table.entries().size(), 50) << format->name;
+    for (const auto& entry : table.entries()) {
+      EXPECT_NE(entry->category, "") << format->name << " " << entry->name;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace netloupe::testing

@@ -1,0 +1,99 @@
+#include "fuzz/exercise.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "document/document.h"
+
+namespace netloupe::testing {
+namespace {
+
+// A sparse tensor may rightly expand far beyond its file, and a user would cancel that.
+constexpr uint64_t kMostElementsScanned = 1 << 16;
+constexpr uint32_t kMostGraphsDrawn = 4;
+
+// Damaged tensor data is an Error that the user reads.
+template <class Work>
+void allowing_errors(const Work& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (*error.what() == '\0') throw std::logic_error("an error without a message");
+  }
+}
+
+std::string run_job(Document& document, const std::string& request) {
+  const uint32_t job = document.start_job(request);
+  std::string result;
+  for (bool done = false; !done;) {
+    const JobStep step = document.step_job(job);
+    result += step.bytes;
+    done = step.done;
+  }
+  return result;
+}
+
+void decode(Document& document, GraphId graph, ValueId value, uint64_t count) {
+  for (const char* dequantize : {"false", "true"}) {
+    const uint64_t columns = std::min<uint64_t>(count, 8);
+    document.elements(graph, value,
+                      cat(R"({"first":0,"rows":2,"columns":)", columns, R"(,"stride":)",
+                          count - columns, R"(,"dequantize":)", dequantize, "}"));
+    if (count > kMostElementsScanned) continue;
+    for (const char* kind : {"npy", "statistics"}) {
+      run_job(document, cat(R"({"kind":")", kind, R"(","graph":)", graph, R"(,"value":)", value,
+                            R"(,"dequantize":)", dequantize, "}"));
+    }
+  }
+}
+
+void draw(Document& document, GraphId graph, const char* options) {
+  scene::Stage& stage = document.stage();
+  stage.show(cat(R"({"graph":)", graph, ",", options, "}"));
+  stage.opening(R"({"width":800,"height":600})");
+  for (const char* pixel : {"1", "40"}) {
+    stage.view(cat(R"({"area":[0,0,9999,9999],"origin":[0,0],"pixel":)", pixel, "}"));
+  }
+}
+
+void use(Document& document) {
+  const std::vector<Graph>& graphs = document.model().graphs;
+  uint64_t elements = 0;
+  for (GraphId id = 0; id < graphs.size(); ++id) {
+    const Graph& graph = graphs[id];
+    document.describe_graph(id);
+    for (NodeId node = 0; node < graph.nodes.size(); ++node) document.describe_node(id, node);
+    if (!graph.nodes.empty()) document.trace(id, 0, false);
+    for (ValueId value = 0; value < graph.values.size(); ++value) {
+      document.describe_value(id, value);
+      const TensorPtr& tensor = graph.values[value].tensor;
+      const uint64_t count = tensor ? element_count(tensor->dims).value_or(0) : 0;
+      if (tensor) allowing_errors([&] { decode(document, id, value, count); });
+      if (tensor && tensor->unavailable.empty()) elements += count;
+    }
+    if (id >= kMostGraphsDrawn) continue;
+    draw(document, id, R"("options":{"groups":"none","attributes":true,"names":true})");
+    draw(document, id, R"("options":{"groups":"all","direction":"horizontal"},"overlay":"macs")");
+  }
+
+  document.describe_model();
+  document.summary();
+  document.search("a", 0, 10);
+  document.layers_text(R"({"sort":"macs"})");
+  run_job(document, R"({"kind":"csv","query":{}})");
+  if (elements <= 16 * kMostElementsScanned) run_job(document, R"({"kind":"check"})");
+  run_job(document, R"({"kind":"json"})");
+}
+
+}  // namespace
+
+void exercise(const File& model, const Folder& folder) {
+  Document document(model.name, Range::of_text(model.bytes), folder);
+  try {
+    use(document);
+  } catch (const Error& error) {
+    throw std::logic_error(cat("a model that opened failed later: ", error.what()));
+  }
+}
+
+}  // namespace netloupe::testing
