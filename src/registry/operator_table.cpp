@@ -37,7 +37,8 @@ void OperatorTable::add_entry(const std::string& name, const Datum& entry) {
   uint32_t index = base_ && !since ? base_->by_name_.find(spelling_free(name)) : kNone;
   for (; index != kNone; index = base_->earlier_namesakes_[index]) {
     const Operator& old = *base_->entries_[index];
-    if (domain.empty() || old.domain == domain) covered.push_back(find(old.name, old.domain, old.since));
+    if (domain.empty() || old.domain == domain)
+      covered.push_back(find(old.name, old.domain, old.since));
   }
   for (const Operator* old : covered) {
     Operator known = *old;

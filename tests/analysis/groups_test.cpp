@@ -12,7 +12,8 @@ namespace {
 Graph masked_layers(int layers, bool with_scopes) {
   Sketch sketch;
   int count = 0;
-  const auto add = [&](const char* type, const std::string& scope, const std::vector<std::string>& inputs) {
+  const auto add = [&](const char* type, const std::string& scope,
+                       const std::vector<std::string>& inputs) {
     std::string name = cat(with_scopes ? scope : "", type, "_", count++);
     sketch.node(type, name, inputs);
     return name;
@@ -22,7 +23,8 @@ Graph masked_layers(int layers, bool with_scopes) {
   for (int layer = 0; layer < layers; ++layer) {
     const std::string scope = cat("/model/layers.", layer, "/");
     const std::string norm = add("Norm", scope, {state});
-    const std::string scores = add("MatMul", scope + "attn/", {add("Key", scope + "attn/", {norm}), norm});
+    const std::string scores =
+        add("MatMul", scope + "attn/", {add("Key", scope + "attn/", {norm}), norm});
     const std::string weights = add("Softmax", scope + "attn/", {add("Where", "", {scores, mask})});
     state = add("Add", scope, {state, weights});
   }
@@ -94,7 +96,8 @@ TEST(Groups, NeverMakeACycleOfTangledScopes) {
     std::vector<std::string> names{"x"};
     for (size_t index = 0; index < 300; ++index) {
       const auto earlier = [&] { return names[index - random() % std::min<size_t>(index + 1, 9)]; };
-      const std::string name = cat("s", (index + random() % 30) / 60, "/t", random() % 2, "/", index);
+      const std::string name =
+          cat("s", (index + random() % 30) / 60, "/t", random() % 2, "/", index);
       sketch.node(cat("Op", random() % 2), name, {earlier(), earlier()});
       names.push_back(name);
     }

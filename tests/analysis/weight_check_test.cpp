@@ -36,7 +36,8 @@ TEST(WeightCheck, CountsNanAndInfinityAcrossPieces) {
 TEST(WeightCheck, KnowsEveryFloatType) {
   const char* nan = "1 of 2 elements is NaN";
   EXPECT_EQ(weight_findings(tensor_of<uint16_t>(ElementType::kFloat16, {2}, {1, 0xFE00})), nan);
-  EXPECT_EQ(weight_findings(tensor_of<uint16_t>(ElementType::kBfloat16, {2}, {0x7E00, 0x7FC0})), nan);
+  EXPECT_EQ(weight_findings(tensor_of<uint16_t>(ElementType::kBfloat16, {2}, {0x7E00, 0x7FC0})),
+            nan);
   EXPECT_EQ(weight_findings(tensor_of<double>(ElementType::kFloat64, {2}, {1e300, NAN})), nan);
   EXPECT_EQ(weight_findings(tensor_of<uint8_t>(ElementType::kFloat8E4M3FN, {2}, {1, 0x7F})), nan);
 }

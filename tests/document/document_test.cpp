@@ -59,7 +59,8 @@ std::vector<std::vector<Cost>> three_costs() {
 TEST(LayerTable, SortsUnknownCostsLastAndSaysWhatTotalsLack) {
   const Model model = costed_model();
   for (const bool descending : {false, true}) {
-    const LayerTable table = layer_table(model, three_costs(), {.sort = "macs", .descending = descending});
+    const LayerTable table =
+        layer_table(model, three_costs(), {.sort = "macs", .descending = descending});
     EXPECT_EQ(table.rows.front().id, descending ? 2 : 0);
     EXPECT_EQ(table.rows.back().id, 1);
   }

@@ -25,7 +25,8 @@ TEST(Text, PrintableKeepsNamesAndDisarmsTheRest) {
   EXPECT_EQ(printable("\x1b[2J\n\xc2\x9b\xe2\x80\xae\xe2\x80\xac"),
             "\\x1b[2J\\x0a\\x9b\\u202e\\u202c");
   // A stray byte, an overlong slash, a surrogate and a character that is cut off.
-  EXPECT_EQ(valid_utf8("\xff \xc0\xaf \xed\xa0\x80 \xe5"), "\uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD \uFFFD");
+  EXPECT_EQ(valid_utf8("\xff \xc0\xaf \xed\xa0\x80 \xe5"),
+            "\uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD \uFFFD");
 }
 
 TEST(Range, SaysWhatAndWhereWhenTheFileIsShort) {

@@ -100,7 +100,8 @@ TEST(Npy, WidensWhatNumPyLacks) {
   for (NpyJob job(TensorReader(tensor_of<uint8_t>(kInt4, {1, 2}, {0x7F})), false); !job.done();) {
     file += job.step();
   }
-  EXPECT_THAT(file, ::testing::HasSubstr("'descr': '<i1', 'fortran_order': False, 'shape': (1, 2, )"));
+  EXPECT_THAT(file,
+              ::testing::HasSubstr("'descr': '<i1', 'fortran_order': False, 'shape': (1, 2, )"));
   EXPECT_EQ(file.size() % 64, 2);
   EXPECT_TRUE(file.ends_with("\n\xFF\x07"));
 }

@@ -36,8 +36,8 @@ TEST(Mistakes, EachGetTheirOwnMessage) {
 }
 
 TEST(Companions, CannotLieOutsideTheModelsFolder) {
-  const std::vector<std::string> outside{"../w", "a/../../w", "/etc/w", "..\\w", "C:\\w", "//host/w",
-                                         "https://host/w", "w\0"s};
+  const std::vector<std::string> outside{"../w",  "a/../../w", "/etc/w",         "..\\w",
+                                         "C:\\w", "//host/w",  "https://host/w", "w\0"s};
   Files files{{"weights/w", "inside"}};
   for (const std::string& path : outside) files.push_back({path, "outside"});
   const MemoryFolder folder(files);
