@@ -73,6 +73,7 @@ class GraphCosts {
   }
 
   std::vector<Cost> compute() {
+    if (graph_.order_only) return std::vector<Cost>(graph_.nodes.size());
     for (const NodeId id : shapes::topological_order(graph_)) follow_weights(graph_.nodes[id]);
     std::vector<Cost> costs;
     costs.reserve(graph_.nodes.size());
@@ -117,6 +118,12 @@ class GraphCosts {
       if (id == kNone) continue;
       if (!first_output) first_output = &facts_[id];
       add_to(cost.output_bytes, bytes_of(facts_[id]));
+    }
+    // A layer with one operand keeps its weights where we can't see them.
+    const bool is_layer = kind && kind->macs && operation.kind() != "einsum";
+    const bool may_hide_weights = is_layer || (may_multiply(node) && node.subgraphs.empty());
+    if (may_hide_weights && operation.operand_count() < 2) {
+      cost.parameters = cost.weight_bytes = std::nullopt;
     }
     add_weights(cost, operation, kind);
     cost.macs = macs_of(operation, kind, first_output);

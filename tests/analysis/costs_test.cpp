@@ -53,8 +53,16 @@ TEST(Costs, CountLayers) {
 TEST(Costs, TellUnknownFromNone) {
   EXPECT_EQ(cost_of("dense", "", {"x:batch,8", "w~3,8"}), "24 96 ? ?");
   EXPECT_EQ(cost_of("dense", "", {"x:1,8", "w~*"}), "? ? ? ?");
-  EXPECT_EQ(cost_of("", "", {"x:8"}), "0 0 ? ?");
+  EXPECT_EQ(cost_of("", "", {"x:8", "w~8"}), "8 32 ? ?");
+  EXPECT_EQ(cost_of("", "", {"x:8"}), "? ? ? ?");
   EXPECT_EQ(cost_of("same", "", {"x:8"}), "0 0 0 32");
+}
+
+TEST(Costs, AreUnknownWhereAFileStoresNoEdges) {
+  Sketch sketch;
+  sketch.node("same", "", {}, {});
+  sketch.graph().graph().order_only = true;
+  EXPECT_EQ(costs_of(sketch), Texts{"? ? ? ?"});
 }
 
 TEST(Costs, LeaveOutShapesAndCoefficients) {

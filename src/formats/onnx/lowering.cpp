@@ -48,6 +48,16 @@ void lower_attention(const Graph& graph, const Node& node, Meaning& meaning) {
   }
 }
 
+// A Constant stays a node only where it takes its value from the caller of its function.
+void lower_constant(const Node& node, Meaning& meaning) {
+  const bool is_integer = !node.attribute("value_int").is_null();
+  if (!is_integer && node.attribute("value_float").is_null()) return;
+  meaning.kind = "fill";
+  set(meaning.parameters, "shape", Ints());
+  set(meaning.parameters, "value", "@value_int|@value_float");
+  set(meaning.parameters, "type", is_integer ? "int64" : "float32");
+}
+
 bool scans_other_axes(const Node& node) {
   for (const char* name : {"scan_input_axes", "scan_output_axes"}) {
     const Datum& axes = node.attribute(name);
@@ -72,6 +82,8 @@ void lower(const Graph& graph, const Node& node, Meaning& meaning) {
     if (node.outputs.size() > 1) lower_layer_normalization(graph, node, meaning);
   } else if (node.type == "Attention") {
     lower_attention(graph, node, meaning);
+  } else if (node.type == "Constant") {
+    lower_constant(node, meaning);
   } else if (node.type == "Scan") {
     if (scans_other_axes(node)) meaning.kind.clear();
   } else if (node.type == "Resize") {
