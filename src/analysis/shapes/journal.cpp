@@ -26,6 +26,7 @@ std::optional<Shape> refined(const std::optional<Shape>& stored, const std::opti
 
 Value& Journal::open(Graph& graph, ValueId id) {
   Value& value = graph.values[id];
+  changes_.reserve(graph.nodes.size());
   changes_.push_back({id, value.type, value.inferred, !value.layout.empty(), value.shape});
   return value;
 }
