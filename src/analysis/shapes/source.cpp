@@ -168,7 +168,7 @@ const Fact* Sources::input(int64_t position) const {
 const Datum* Sources::attribute(std::string_view name) const {
   const Datum* value = &node.attribute(name);
   for (const CallSite* site = call_site; value->as_text().starts_with('@'); site = site->outer) {
-    if (!site) return nullptr;
+    if (!site || site->node.attributes.size() > kMostElements) return nullptr;
     value = &site->node.attribute(value->as_text().substr(1));
     if (value->is_null()) return nullptr;
   }

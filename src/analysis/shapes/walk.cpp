@@ -119,7 +119,8 @@ class Walk final : public Caller {
     }
     for (ValueId id = 0; id < graph_.values.size(); ++id) {
       const Value& value = graph_.values[id];
-      const ValueId outer_id = value.captured ? offered.find(value.name) : kNone;
+      if (!value.captured || !walks_.spend(value.name.size() / 16)) continue;
+      const ValueId outer_id = offered.find(value.name);
       if (outer_id != kNone) learn(id, outer.facts_[outer_id]);
     }
   }
@@ -130,6 +131,10 @@ class Walk final : public Caller {
     size_t work = 1 + node.attributes.size() + node.subgraphs.size() + results.size();
     for (const Port& port : node.inputs) {
       for (const ValueId input : port.values) work += size_of(facts_[input]);
+    }
+    // A lowering may read all of a long attribute, which adds up in a function.
+    for (const Attribute& attribute : node.attributes) {
+      if (state_.walks > 0) work += static_cast<size_t>(footprint(attribute.value) / 64);
     }
     if (!walks_.spend(work) || results.size() > kMostOutputs) {
       walks_.missed_a_call |= !node.subgraphs.empty();
