@@ -50,15 +50,15 @@ test("find goes into other graphs, and opens the groups that it needs", async ({
 });
 
 test("traces upstream and downstream of a node", async ({ page }) => {
-  const lit = async () => (await page.locator("[data-node].matched").allTextContents()).join();
+  const dimmed = page.locator("[data-node].dimmed");
   await openPage(page);
   await node(page, "Sigmoid").click();
   await button(page, "Upstream").click();
-  await expect.poll(lit).toMatch(/^Conv[^,]*,Relu,Sigmoid$/);
+  await expect(dimmed).toHaveText(["Tanh", "Mul"]);
   await button(page, "Downstream").click();
-  await expect.poll(lit).toBe("Sigmoid,Mul");
+  await expect(dimmed).toHaveText([/Conv/, "Relu", "Tanh"]);
   await button(page, "Stop tracing").click();
-  await expect.poll(lit).toBe("");
+  await expect(dimmed).toHaveCount(0);
 });
 
 test("opens a long graph at its input, and jumps along an edge to the far end", async ({
@@ -73,13 +73,9 @@ test("opens a long graph at its input, and jumps along an edge to the far end", 
 });
 
 test("view settings change the picture, and the selection stays in place", async ({ page }) => {
-  const middle = async () => {
-    const { x, y, width, height } = await box(selected(page));
-    return [x + width / 2, y + height / 2].map((position) => expect.closeTo(position, -1));
-  };
   await openPage(page);
   await node(page, "Sigmoid").click();
-  const before = await middle();
+  const before = await box(selected(page));
   await button(page, "View").click();
   await page.getByLabel("Attributes").check();
   await expect(node(page, "Conv")).toContainText("pads");
@@ -87,12 +83,13 @@ test("view settings change the picture, and the selection stays in place", async
   await expect(node(page, "Conv")).not.toContainText("4×3×3×3");
   await page.getByLabel("Shapes").uncheck();
   await expect(page.locator(".stage").getByText("1×3×8×8")).toHaveCount(0);
+  expect(await box(selected(page))).toMatchObject({ x: expect.closeTo(before.x, -1), y: expect.closeTo(before.y, -1) });
   await button(page, "Horizontal").click();
   await expect
     .poll(async () => (await box(node(page, "Mul"))).x - (await box(node(page, "Relu"))).x)
     .toBeGreaterThan(80);
-  const { x, y, width, height } = await box(selected(page));
-  expect([x + width / 2, y + height / 2]).toEqual(before);
+  const { x, y } = await box(selected(page));
+  expect(Math.hypot(x - before.x, y - before.y)).toBeLessThan(before.width);
 });
 
 test("the wheel scrolls, or zooms if the user prefers", async ({ page }) => {

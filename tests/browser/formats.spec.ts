@@ -4,8 +4,8 @@ import { node, nodes, painted, panel, pick } from "./user.ts";
 
 const CONVOLUTIONS = {
   onnx: "Conv",
-  tflite: "Conv2D",
-  circle: "Conv2D",
+  tflite: "CONV_2D",
+  circle: "CONV_2D",
   mnn: "Convolution",
   tnn: "Convolution",
   rknn: "Conv",

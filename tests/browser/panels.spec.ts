@@ -17,7 +17,7 @@ test("the Model panel opens on the inputs and outputs, and takes a size", async 
 });
 
 test("the Node and Value panels lead to each other", async ({ page, context }) => {
-  await context.grantPermissions(["clipboard-read"]);
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await openPage(page);
   await node(page, "Conv").getByText("Conv").click();
   const details = panel(page, "Node");
@@ -78,7 +78,7 @@ test("the grid reaches the far end of a large tensor with few cells", async ({ p
 test("quantisation is a formula, and elements can be dequantised by it", async ({ page }) => {
   await openPage(page, sample("tflite/convnet.tflite"));
   await expect(panel(page, "Model").locator(".card")).toContainText(/real = [\d.]+ × /);
-  await node(page, "Conv2D").first().getByText("filter").click();
+  await node(page, "CONV_2D").first().getByText("filter").click();
   const tensor = panel(page, "Tensor");
   await expect(tensor).toContainText("real = scale[i] × q");
   await tensor.getByText("Scale of each slice").click();
@@ -96,7 +96,7 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   const layers = panel(page, "Layers");
   const names = layers.locator("td.name");
   await expect(fact(layers, "Parameters")).toContainText("108");
-  await expect(fact(layers, "Multiply-adds")).toContainText((108 * 8 * 8).toLocaleString("en"));
+  await expect(fact(layers, "Multiply-accumulates")).toContainText((108 * 8 * 8).toLocaleString("en"));
   await button(layers, "Name").click();
   await expect(names).toHaveText(["act", "left", "merge", "right", "stem"]);
   await button(layers, "right").click();
@@ -109,7 +109,7 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   expect(csv.bytes.toString()).not.toContain("merge");
   await button(layers, "By operator").click();
   await expect(layers.locator("tbody tr")).toHaveText([/Conv\s*1\s*108/]);
-  await page.getByLabel("Heat map").selectOption("Multiply-adds");
+  await page.getByLabel("Heat map").selectOption("Multiply-accumulates");
   await expect(node(page, "Conv")).toContainText(/6\.9/);
 });
 

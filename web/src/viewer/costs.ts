@@ -11,7 +11,7 @@ interface Cost {
 export const COSTS: Record<CostColumn, Cost> = {
   parameters: { title: "Parameters", brief: "Params", format: compact },
   weightBytes: { title: "Weight bytes", brief: "Weights", format: byteSize },
-  macs: { title: "Multiply-adds", brief: "MACs", format: compact },
+  macs: { title: "Multiply-accumulates", brief: "MACs", format: compact },
   outputBytes: { title: "Output bytes", brief: "Output", format: byteSize },
 };
 

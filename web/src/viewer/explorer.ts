@@ -83,7 +83,7 @@ export class Explorer {
   }
 
   /** What the page says about a node. */
-  noteOn({ name }: NodeSummary): string {
+  noteOn(name: string): string {
     const { nodes = {}, unit = "" } = this.viewer.annotations ?? {};
     const { note, value } = (Object.hasOwn(nodes, name) && nodes[name]) || {};
     return note ?? (value === undefined ? "" : `${value} ${unit}`);

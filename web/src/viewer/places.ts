@@ -2,7 +2,7 @@
 // since a name outlives a new export of the model, and "#12" where the name is missing or shared.
 import type { Remote } from "comlink";
 import type { Session } from "../core/session.ts";
-import type { ModelInfo } from "../core/types.ts";
+import type { ModelInfo, NodeInfo } from "../core/types.ts";
 import type { Place, Selected } from "./api.ts";
 
 export type Selection = Pick<Selected, "graph" | "kind" | "id">;
@@ -33,10 +33,19 @@ function findByName(
   return kind === "node" ? session.findNode(graph, name) : session.findValue(graph, name);
 }
 
+/** TFLite's and Circle's nodes have no names, and go by that of their first output. */
+export function nodeName({ name, outputs }: NodeInfo): string {
+  return name || (outputs[0]?.values[0]?.name ?? "");
+}
+
 export async function identify({ session }: Model, selection: Selection): Promise<Selected> {
   const { graph, kind, id } = selection;
-  const info = await (kind === "node" ? session.node(graph, id) : session.value(graph, id));
-  return { graph, kind, id, name: info.name, type: "type" in info ? info.type : info.dtype };
+  if (kind === "node") {
+    const node = await session.node(graph, id);
+    return { graph, kind, id, name: nodeName(node), type: node.type };
+  }
+  const { name, dtype } = await session.value(graph, id);
+  return { graph, kind, id, name, type: dtype };
 }
 
 export async function namePlace(

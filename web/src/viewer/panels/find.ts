@@ -5,7 +5,7 @@ import type { Explorer } from "../explorer.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { pager } from "./paged.ts";
-import { failure, type Panel, rows, typedText } from "./parts.ts";
+import { breakable, failure, type Panel, rows, typedText } from "./parts.ts";
 
 const PAGE_SIZE = 50;
 
@@ -92,7 +92,7 @@ export class FindPanel implements Panel {
     const elsewhere = match.graph !== this.#explorer.graph;
     return html`<li><button aria-current=${index === this.#current} @click=${() => this.#go(match, index)}>
       <span class="marker ${match.kind}" role="img" aria-label=${match.kind}></span>
-      <span>${match.title}
+      <span>${breakable(match.title)}
         <small>${match.detail}${elsewhere ? ` · in ${this.#explorer.graphName(match.graph)}` : nothing}</small>
       </span>
     </button></li>`;

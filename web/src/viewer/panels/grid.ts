@@ -10,6 +10,8 @@ import { failure, typedText } from "./parts.ts";
 const ROWS_IN_VIEW = 10;
 const ROW_HEIGHT = 22;
 const CHARACTER_WIDTH = 7;
+const SCROLLBAR = 12;
+const WIDEST_CELL = 24;
 /** Browsers cap an element's size, so past this a pixel of scrolling stands for more. */
 const LONGEST_SCROLL = 4_000_000;
 
@@ -57,7 +59,6 @@ interface Cells {
 
 export class ElementGrid {
   readonly #explorer: Explorer;
-  readonly #tensor: TensorInfo;
   readonly #read: (window: TensorWindow) => Promise<string[][]>;
   readonly #cells: Latest<Cells>;
   readonly #rowDims: number[];
@@ -65,6 +66,8 @@ export class ElementGrid {
   readonly #across = new Track();
   /** The indexes that the user fixed on the leading axes. */
   #slice: number[] = [];
+  /** In characters, raw and dequantised. It only grows, so that columns don't jitter. */
+  readonly #widest = [3, 3];
   #scroller: HTMLElement | undefined;
   #width = 300;
   readonly #resizes = new ResizeObserver(([entry]) => {
@@ -78,7 +81,6 @@ export class ElementGrid {
     read: (window: TensorWindow) => Promise<string[][]>,
   ) {
     this.#explorer = explorer;
-    this.#tensor = tensor;
     this.#read = read;
     this.#cells = explorer.latest();
     const { dims } = tensor;
@@ -92,25 +94,25 @@ export class ElementGrid {
 
   render(dequantize: boolean) {
     const [down, across] = [this.#down, this.#across];
-    const narrow = !dequantize && /^(u?int[1-8]|bool)$/.test(this.#tensor.dtype);
     const labelWidth = (this.#rowDims.join().length + 2) * CHARACTER_WIDTH;
-    across.cellSize = (narrow ? 6 : 15) * CHARACTER_WIDTH;
-    across.inView = Math.max(1, Math.floor((this.#width - labelWidth - 12) / across.cellSize));
+    across.cellSize = (Math.min(this.#widest[+dequantize] ?? 0, WIDEST_CELL) + 1.5) * CHARACTER_WIDTH;
+    across.inView = Math.max(1, Math.floor((this.#width - labelWidth - SCROLLBAR) / across.cellSize));
     down.count = product(this.#rowDims.slice(this.#slice.length));
     for (const track of [down, across]) track.moveTo(track.first);
 
     const cells = this.#fetch(dequantize);
     if (this.#cells.error) return failure(this.#cells.error);
-    const header = cells?.rows[0]?.map((_, index) => html`<th>${cells.column + index}</th>`);
-    const body = cells?.rows.map(
-      (row, index) => html`<tr><th scope="row">${cells.labels[index]}</th>
+    const rows = cells?.rows.map((row) => row.slice(0, across.shown));
+    const header = rows?.[0]?.map((_, index) => html`<th>${(cells?.column ?? 0) + index}</th>`);
+    const body = rows?.map(
+      (row, index) => html`<tr><th scope="row">${cells?.labels[index]}</th>
         ${row.map((text) => html`<td title=${text}>${text}</td>`)}</tr>`,
     );
     const height = (down.shown + (across.count > 1 ? 1 : 0)) * ROW_HEIGHT;
     // Setting the style object, unlike the attribute, passes a strict Content-Security-Policy.
     return html`${this.#sliceFields()}
       <div class="grid" tabindex="0" role="group" aria-label="Elements" ${ref(this.#attach)}
-        .style=${`--height:${height}px;--label:${labelWidth}px`}
+        .style=${`--height:${height}px;--label:${labelWidth}px;--scrollbar:${across.hidden && SCROLLBAR}px`}
         @scroll=${this.#onScroll} @keydown=${this.#onKey}>
         <div class="grid-extent"
           .style=${`--down:${down.scrollLength}px;--across:${across.scrollLength}px`}>
@@ -135,6 +137,8 @@ export class ElementGrid {
     const window = { first, rows: this.#down.shown, columns, stride, dequantize };
     return this.#cells.ask(window, async () => {
       const rows = await this.#read(window);
+      const lengths = [...rows.flat(), String(column + columns)].map((text) => text.length);
+      this.#widest[+dequantize] = Math.max(this.#widest[+dequantize] ?? 0, ...lengths);
       return { rows, column, labels: rows.map((_, index) => unravel(row + index, dims).join()) };
     });
   }
@@ -150,7 +154,7 @@ export class ElementGrid {
         title="${label}: 0 to ${size - 1}" .value=${String(value ?? "")} @input=${input} />`;
     };
     const axisField = (size: number, axis: number) =>
-      field(`Index on axis ${axis}`, size, this.#slice[axis], (text) => this.#fix(axis, text));
+      size === 1 ? nothing : field(`Index on axis ${axis}`, size, this.#slice[axis], (text) => this.#fix(axis, text));
     const jump = (label: string, track: Track) =>
       track.hidden < 100
         ? nothing
@@ -183,7 +187,7 @@ export class ElementGrid {
     this.#resizes.disconnect();
     if (!element) return;
     this.#resizes.observe(element);
-    this.#down.first = this.#across.first = 0;
+    for (const track of [this.#down, this.#across]) track.first = 0;
   };
 
   readonly #onScroll = () => {

@@ -3,8 +3,10 @@ import type { NodeInfo, PortInfo, ValueSummary } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { graphTitle } from "../format.ts";
+import { nodeName } from "../places.ts";
 import { pagedList } from "./paged.ts";
 import {
+  breakable,
   copyButton,
   link,
   listSection,
@@ -40,7 +42,7 @@ function ports(explorer: Explorer, graph: number, title: string, list: PortInfo[
 }
 
 export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
-  const name = html`<div class="entry"><span>${node.name}</span>${copyButton(explorer, node.name)}</div>`;
+  const name = html`<div class="entry"><span>${breakable(node.name)}</span>${copyButton(explorer, node.name)}</div>`;
   const subgraph = ({ role, graph, name }: NodeInfo["subgraphs"][number]) =>
     rows([[role, link(graphTitle({ id: graph, name }), () => explorer.enter(graph))]]);
   const tracing = explorer.trace?.node === node.id ? explorer.trace.direction : null;
@@ -59,7 +61,7 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
       ["Domain", node.domain],
       ["Device", node.device],
       ["Fused", node.activations.join(", ")],
-      ["Note", explorer.noteOn(node)],
+      ["Note", explorer.noteOn(nodeName(node))],
       ["Trace", segmented("Trace", TRACES, tracing, (way) => explorer.toggleTrace(way))],
     ])}
     ${listSection("Subgraphs", node.subgraphs, subgraph)}

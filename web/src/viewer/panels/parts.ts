@@ -34,7 +34,7 @@ export type Row = [name: string, content: unknown];
 export function rows(list: Row[]) {
   const shown = list.filter(([, content]) => content !== "" && content !== false);
   if (shown.length === 0) return nothing;
-  return html`<dl>${shown.map(([name, content]) => html`<div><dt>${name}</dt><dd>${content}</dd></div>`)}</dl>`;
+  return html`<dl>${shown.map(([name, content]) => html`<div><dt>${breakable(name)}</dt><dd>${content}</dd></div>`)}</dl>`;
 }
 
 const LONG_TEXT = 240;
@@ -70,19 +70,29 @@ export function copyButton(explorer: Explorer, text: string) {
     @click=${() => explorer.attempt(copy)}>${icon("copy")}</button>`;
 }
 
+const MOST_BREAKS = 24;
+
+/** A name that wraps between its words, and can't turn the text around it right to left. */
+export function breakable(name: string) {
+  const parts = name.split(/(?<=[/_;])/, MOST_BREAKS);
+  const last = parts.pop() ?? "";
+  const rest = name.slice(parts.join("").length + last.length);
+  return html`<bdi dir="ltr">${parts.map((part) => html`${part}<wbr />`)}${last + rest}</bdi>`;
+}
+
 /** A button that reads as a link, and whose text can be selected without following it. */
 export function link(text: string, follow: () => void) {
   const click = (event: MouseEvent) => {
     const selecting = event.detail > 0 && getSelection()?.toString();
     if (!selecting || !text.includes(selecting)) follow();
   };
-  return html`<button class="link" @click=${click}>${text}</button>`;
+  return html`<button class="link" @click=${click}>${breakable(text)}</button>`;
 }
 
 export function nodeLink(explorer: Explorer, graph: number, node: NodeSummary) {
   return html`<div class="entry">
     ${link(node.title, () => explorer.select({ graph, kind: "node", id: node.id }))}
-    <span class="muted">${node.name || `#${node.id}`}</span>
+    <span class="muted">${breakable(node.name || `#${node.id}`)}</span>
   </div>`;
 }
 

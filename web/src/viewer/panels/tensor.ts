@@ -76,6 +76,7 @@ export class TensorView {
     const size = html`<p class="muted">${facts.join(" · ")}</p>`;
     if (unavailable || count === 0) return section("Data", [size, failure(unavailable)]);
     const dequantize = this.#dequantize;
+    const hasStatistics = dtype !== "string" && count > 1;
     const choose = (form: string) => {
       this.#dequantize = form === "dequantized";
       this.#statistics.value = undefined;
@@ -88,8 +89,8 @@ export class TensorView {
       <button class="button" @click=${save}>${icon("export")}Save .npy</button>
     </div>`;
     return [
-      section("Data", [size, controls, this.#grid.render(dequantize)]),
-      dtype === "string" || count === 1 ? nothing : section("Statistics", this.#renderStatistics()),
+      section("Data", [size, controls, hasStatistics ? this.#renderStatistics() : nothing]),
+      section("Elements", this.#grid.render(dequantize)),
     ];
   }
 

@@ -2,7 +2,7 @@ import { html, nothing } from "lit/html.js";
 import type { NodeSummary, ValueInfo } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { valueTitle } from "../format.ts";
-import { copyButton, listSection, nodeLink, properties, section, valueType } from "./parts.ts";
+import { breakable, copyButton, listSection, nodeLink, properties, section, valueType } from "./parts.ts";
 import { formula, sliceTable } from "./quantization.ts";
 
 function roles(value: ValueInfo): string {
@@ -22,7 +22,7 @@ export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo
   const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
   return html`
     <div class="heading">
-      <div class="entry"><strong>${valueTitle(value)}</strong>${copyButton(explorer, value.name)}</div>
+      <div class="entry"><strong>${breakable(valueTitle(value))}</strong>${copyButton(explorer, value.name)}</div>
       ${valueType(value)}
       <p class="muted">${roles(value)}</p>
       ${value.constant ? nothing : html`<button class="button" @click=${() => explorer.jump()}>Jump to the other end</button>`}
