@@ -102,6 +102,8 @@ test.describe("on a phone", () => {
     expect([sheet.x, sheet.width, Math.round(sheet.y + sheet.height)]).toEqual([0, 390, 760]);
     await expect.poll(async () => (await box(selected(page))).y).toBeLessThan(sheet.y - 10);
 
+    await button(page, "Enlarge panel").tap();
+    expect((await box(page.locator(".panel"))).height).toBeGreaterThan(600);
     await withViewer(page, (element) => element.select({ value: "stem.weight" }));
     await expect(panel(page, "Tensor")).toContainText("Deviation");
     const misfits = await page

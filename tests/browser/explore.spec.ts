@@ -83,7 +83,10 @@ test("view settings change the picture, and the selection stays in place", async
   await expect(node(page, "Conv")).not.toContainText("4×3×3×3");
   await page.getByLabel("Shapes").uncheck();
   await expect(page.locator(".stage").getByText("1×3×8×8")).toHaveCount(0);
-  expect(await box(selected(page))).toMatchObject({ x: expect.closeTo(before.x, -1), y: expect.closeTo(before.y, -1) });
+  expect(await box(selected(page))).toMatchObject({
+    x: expect.closeTo(before.x, -1),
+    y: expect.closeTo(before.y, -1),
+  });
   await button(page, "Horizontal").click();
   await expect
     .poll(async () => (await box(node(page, "Mul"))).x - (await box(node(page, "Relu"))).x)

@@ -96,7 +96,9 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   const layers = panel(page, "Layers");
   const names = layers.locator("td.name");
   await expect(fact(layers, "Parameters")).toContainText("108");
-  await expect(fact(layers, "Multiply-accumulates")).toContainText((108 * 8 * 8).toLocaleString("en"));
+  await expect(fact(layers, "Multiply-accumulates")).toContainText(
+    (108 * 8 * 8).toLocaleString("en"),
+  );
   await button(layers, "Name").click();
   await expect(names).toHaveText(["act", "left", "merge", "right", "stem"]);
   await button(layers, "right").click();

@@ -20,7 +20,8 @@ export const canvas = (scope: Scope) => scope.locator(".stage > [tabindex]");
 export const frame = (scope: Scope) => scope.locator(".frame");
 
 /** What stands beside a name in a panel. */
-export const fact = (scope: Locator, name: string) => scope.locator(`dt:has(:text-is("${name}")) + dd, dt:text-is("${name}") + dd`);
+export const fact = (scope: Locator, name: string) =>
+  scope.locator(`dt:has(:text-is("${name}")) + dd, dt:text-is("${name}") + dd`);
 
 /** The graph's controls appear once it is painted. */
 export const painted = (scope: Scope) => expect(scope.locator(".floating")).toBeAttached();

@@ -26,6 +26,8 @@ export type PanelName = keyof Panels;
 export class Dock {
   /** They keep their state, such as a search, for as long as their model is open. */
   panels: Panels | undefined;
+  /** As a bottom sheet, it takes nearly all the height. */
+  tall = false;
   /** The panel that the user chose. The selection's panel lies over it for a while. */
   #chosen: PanelName | null = null;
   #selectionOnTop = false;

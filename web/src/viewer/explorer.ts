@@ -1,11 +1,5 @@
 // One open model, and where the user is in it. Panels and shortcuts act through this.
-import type {
-  CostColumn,
-  GraphSummary,
-  JobRequest,
-  ModelInfo,
-  NodeSummary,
-} from "../core/types.ts";
+import type { CostColumn, GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
 import type { Annotations, Canvas, Highlight, ViewOptions, Viewport } from "../picture/types.ts";
 import type { CoreClient, JobOptions } from "../worker/client.ts";
 import { graphTitle } from "./format.ts";

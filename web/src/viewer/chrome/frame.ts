@@ -10,16 +10,21 @@ import { iconButton } from "./icons.ts";
 import { toolbar } from "./toolbar.ts";
 
 function panel(viewer: Viewer) {
-  const { open, panels } = viewer.dock;
+  const { open, panels, tall } = viewer.dock;
   if (!open || !panels || viewer.host.chrome === "none") return nothing;
   // It only holds its place until the graph is painted.
   if (!viewer.ready) return html`<div class="panel"></div>`;
   const shown: Panel = panels[open];
   const body = html`<div class="panel-body" tabindex="0" role="group" aria-labelledby="panel-title"
     >${shown.render()}</div>`;
-  return html`<div class="panel" data-panel=${open}>
+  const resize = () => {
+    viewer.dock.tall = !tall;
+    viewer.redraw();
+  };
+  return html`<div class="panel" data-panel=${open} ?data-tall=${tall}>
     <div class="panel-head">
       <h2 id="panel-title">${shown.title}</h2>
+      <span class="sheet-size">${iconButton(tall ? "down" : "up", tall ? "Shrink panel" : "Enlarge panel", resize)}</span>
       ${iconButton("close", "Close panel", () => viewer.showPanel(null))}
     </div>
     ${keyed([open, shown.key].join(), body)}

@@ -1,3 +1,4 @@
+import { ref } from "lit/directives/ref.js";
 import { html, nothing } from "lit/html.js";
 import type { Match, SearchResult } from "../../core/types.ts";
 import { iconButton } from "../chrome/icons.ts";
@@ -17,6 +18,18 @@ const HINTS = html`<p class="muted">Finds names, operators, element types, shape
     ["dtype:int8", "Element types"],
     ["1x3x224", "Shapes"],
   ])}`;
+
+/** Scrolls the panel alone. scrollIntoView() would scroll the page around the viewer too. */
+function keepInView(row?: Element) {
+  queueMicrotask(() => {
+    const panel = row?.closest(".panel-body");
+    const pinned = panel?.querySelector(".pinned");
+    if (!row || !panel || !pinned) return;
+    const { top, bottom } = row.getBoundingClientRect();
+    const above = Math.min(0, top - pinned.getBoundingClientRect().bottom);
+    panel.scrollTop += above || Math.max(0, bottom - panel.getBoundingClientRect().bottom);
+  });
+}
 
 export class FindPanel implements Panel {
   readonly title = "Find";
@@ -90,7 +103,9 @@ export class FindPanel implements Panel {
 
   #row(match: Match, index: number) {
     const elsewhere = match.graph !== this.#explorer.graph;
-    return html`<li><button aria-current=${index === this.#current} @click=${() => this.#go(match, index)}>
+    const current = index === this.#current;
+    return html`<li><button aria-current=${current} ${ref(current ? keepInView : undefined)}
+      @click=${() => this.#go(match, index)}>
       <span class="marker ${match.kind}" role="img" aria-label=${match.kind}></span>
       <span>${breakable(match.title)}
         <small>${match.detail}${elsewhere ? ` · in ${this.#explorer.graphName(match.graph)}` : nothing}</small>

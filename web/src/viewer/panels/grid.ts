@@ -95,8 +95,12 @@ export class ElementGrid {
   render(dequantize: boolean) {
     const [down, across] = [this.#down, this.#across];
     const labelWidth = (this.#rowDims.join().length + 2) * CHARACTER_WIDTH;
-    across.cellSize = (Math.min(this.#widest[+dequantize] ?? 0, WIDEST_CELL) + 1.5) * CHARACTER_WIDTH;
-    across.inView = Math.max(1, Math.floor((this.#width - labelWidth - SCROLLBAR) / across.cellSize));
+    across.cellSize =
+      (Math.min(this.#widest[+dequantize] ?? 0, WIDEST_CELL) + 1.5) * CHARACTER_WIDTH;
+    across.inView = Math.max(
+      1,
+      Math.floor((this.#width - labelWidth - SCROLLBAR) / across.cellSize),
+    );
     down.count = product(this.#rowDims.slice(this.#slice.length));
     for (const track of [down, across]) track.moveTo(track.first);
 
@@ -154,7 +158,9 @@ export class ElementGrid {
         title="${label}: 0 to ${size - 1}" .value=${String(value ?? "")} @input=${input} />`;
     };
     const axisField = (size: number, axis: number) =>
-      size === 1 ? nothing : field(`Index on axis ${axis}`, size, this.#slice[axis], (text) => this.#fix(axis, text));
+      size === 1
+        ? nothing
+        : field(`Index on axis ${axis}`, size, this.#slice[axis], (text) => this.#fix(axis, text));
     const jump = (label: string, track: Track) =>
       track.hidden < 100
         ? nothing

@@ -24,6 +24,9 @@ import { formula } from "./quantization.ts";
 /** Sizes apart by commas, spaces or crosses, perhaps in brackets: "1,3,224,224" or "[1×3]". */
 const SIZES_PATTERN = String.raw`\s*[\[\(]?\s*\d+([\s,xX×*]+\d+)*[\s,]*[\]\)]?\s*`;
 
+/** With more inputs or outputs than this, their details are folded. */
+const MOST_IN_FULL = 2;
+
 const isKnownSize = (size: unknown) => typeof size === "number";
 
 export class ModelPanel implements Panel {
@@ -79,7 +82,9 @@ export class ModelPanel implements Panel {
     const suffix = graph.id === 0 ? "" : ` of ${graphTitle(graph)}`;
     const side = (title: string, values: ValueSummary[], settable: boolean) => {
       if (values.length === 0) return nothing;
-      const list = pagedList(values, (value) => this.#terminal(graph.id, value, settable), 12);
+      const brief = values.length > MOST_IN_FULL;
+      const row = (value: ValueSummary) => this.#terminal(graph.id, value, settable, brief);
+      const list = pagedList(values, row, 12);
       return section(title + suffix, list, values.length > 1 ? values.length : 0);
     };
     if (graph.inputs.length + graph.outputs.length === 0) return nothing;
@@ -88,10 +93,12 @@ export class ModelPanel implements Panel {
     </div>`;
   }
 
-  #terminal(graph: number, value: ValueSummary, settable: boolean) {
+  #terminal(graph: number, value: ValueSummary, settable: boolean, brief: boolean) {
+    const details = properties(value.properties);
+    const folded = brief && value.properties.length > 1;
     const open = !value.shape?.every(isKnownSize) || this.#explorer.inputs.has(value.name);
     return html`${valueLink(this.#explorer, graph, value)}${valueType(value)}
-      ${formula(value.quantization)}${properties(value.properties)}
+      ${formula(value.quantization)}${folded ? fold("Details", details) : details}
       ${settable && open ? this.#sizeForm(value) : nothing}`;
   }
 

@@ -2,7 +2,15 @@ import { html, nothing } from "lit/html.js";
 import type { NodeSummary, ValueInfo } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { valueTitle } from "../format.ts";
-import { breakable, copyButton, listSection, nodeLink, properties, section, valueType } from "./parts.ts";
+import {
+  breakable,
+  copyButton,
+  listSection,
+  nodeLink,
+  properties,
+  section,
+  valueType,
+} from "./parts.ts";
 import { formula, sliceTable } from "./quantization.ts";
 
 function roles(value: ValueInfo): string {
