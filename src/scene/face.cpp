@@ -108,7 +108,9 @@ void add_weights(Face& face, const Scene& scene, const Node& node) {
 void add_attributes(Face& face, const Node& node) {
   Rows rows(face, StripKind::kAttribute);
   for (const Attribute& attribute : node.attributes) {
-    if (attribute.role != Role::kOrdinary || !rows.has_room()) continue;
+    const bool is_in_band =
+        node.activations.size() == 1 && attribute.value.as_text() == node.activations[0];
+    if (attribute.role != Role::kOrdinary || is_in_band || !rows.has_room()) continue;
     rows.add(attribute.name, datum_text(attribute.value, kLongestCell - 6));
   }
   rows.finish();

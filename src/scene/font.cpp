@@ -83,6 +83,7 @@ std::string shown_text(std::string_view text, size_t most) {
       text.size() <= 2 * end_bytes
           ? printable(text)
           : printable(cat(text.substr(0, end_bytes), text.substr(text.size() - end_bytes)));
+  if (clean.size() <= most) return clean;
   std::vector<uint32_t> starts;
   for (std::string_view rest = clean; !rest.empty(); take_character(rest)) {
     starts.push_back(static_cast<uint32_t>(clean.size() - rest.size()));

@@ -20,8 +20,13 @@ constexpr double kLongestUncut = 2048;
 class ItemWriter {
  public:
   ItemWriter(JsonWriter& json, const Scene& scene, const Emphases& emphases, Point origin,
-             const std::optional<Rect>& clip)
-      : json_(json), scene_(scene), emphases_(emphases), origin_(origin), clip_(clip) {}
+             const std::optional<Rect>& clip, bool titles_only)
+      : json_(json),
+        scene_(scene),
+        emphases_(emphases),
+        origin_(origin),
+        clip_(clip),
+        titles_only_(titles_only) {}
 
   void write_all(const char* name, const std::vector<uint32_t>& ids,
                  void (ItemWriter::*write)(uint32_t)) {
@@ -80,7 +85,11 @@ class ItemWriter {
 
   void write_box(BoxId id) {
     const Box& box = scene_.boxes[id];
-    const Face face = face_of(scene_, id);
+    Face face = face_of(scene_, id);
+    if (titles_only_) {
+      face.strips.resize(1);
+      face.strips[0].height = box.rect.height;
+    }
     write_rect(box.rect);
     write_paint(json_, scene_, box.paint);
     json_.field("kind", kBoxKinds[std::to_underlying(box.kind)])
@@ -146,13 +155,14 @@ class ItemWriter {
   const Emphases& emphases_;
   Point origin_;
   std::optional<Rect> clip_;
+  bool titles_only_;
 };
 
 }  // namespace
 
 void write_items(JsonWriter& json, const Scene& scene, const Emphases& emphases, const Items& items,
                  Point origin, const std::optional<Rect>& clip) {
-  ItemWriter writer(json, scene, emphases, origin, clip);
+  ItemWriter writer(json, scene, emphases, origin, clip, items.titles_only);
   writer.write_all("frames", items.frames, &ItemWriter::write_frame);
   writer.write_all("lines", items.lines, &ItemWriter::write_line);
   writer.write_all("labels", items.labels, &ItemWriter::write_label);

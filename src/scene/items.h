@@ -17,6 +17,7 @@ struct Items {
   std::vector<uint32_t> lines;
   std::vector<uint32_t> labels;
   std::vector<uint32_t> boxes;
+  bool titles_only = false;
 };
 
 // Writes the fields "frames", "lines", "labels" and "boxes". Positions are relative to the origin,

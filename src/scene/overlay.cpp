@@ -96,6 +96,13 @@ Paint own_paint(Scene& scene, NameIndex& known, std::string_view color) {
   return kFirstOwnPaint + index;
 }
 
+// A nameless node goes by the name of its first output, as it does in links.
+std::string_view known_name(const Graph& graph, const Node& node) {
+  if (!node.name.empty() || node.outputs.empty() || node.outputs[0].values.empty())
+    return node.name;
+  return graph.values[node.outputs[0].values[0]].name;
+}
+
 void paint_annotations(Scene& scene, const Datum& annotations) {
   const std::span<const Attribute> entries = annotations["nodes"].fields();
   NameIndex names;
@@ -105,7 +112,8 @@ void paint_annotations(Scene& scene, const Datum& annotations) {
   NameIndex colors;
   std::vector<Heat> heats(scene.boxes.size());
   for (NodeId node = 0; node < scene.box_of_node.size(); ++node) {
-    const uint32_t index = names.find(scene.graph->nodes[node].name);
+    const std::string_view name = known_name(*scene.graph, scene.graph->nodes[node]);
+    const uint32_t index = name.empty() ? kNone : names.find(name);
     if (index == kNone) continue;
     const Datum& entry = entries[index].value;
     const BoxId box = scene.box_of_node[node];

@@ -135,7 +135,11 @@ Point foothold(const Scene& scene, BoxId box) {
 Target anchor_in(const Scene& scene, const Rect& view, Target selection) {
   const BoxId selected = box_of(scene, selection);
   if (selected != kNone && scene.boxes[selected].rect.touches(view)) return selection;
-  const BoxId nearest = nearest_box(scene, view.center(), kFar);
+  // A view of the graph's start stays one.
+  Point wanted = view.center();
+  if (scene.options.horizontal && view.x <= 0) wanted.x = 0;
+  if (!scene.options.horizontal && view.y <= 0) wanted.y = 0;
+  const BoxId nearest = nearest_box(scene, wanted, kFar);
   if (nearest == kNone) return {};
   const Target target = scene.boxes[nearest].target();
   if (target.kind != TargetKind::kGroup) return target;

@@ -6,6 +6,10 @@
 namespace netloupe::scene {
 namespace {
 
+// Below the first scale only titles can be read, and below the second nothing.
+constexpr double kLeastRowScale = 0.52;
+constexpr double kLeastTitleScale = 0.36;
+
 // These bound the DOM, however dense the graph is.
 constexpr size_t kMostBoxes = 800;
 constexpr size_t kMostLines = 1600;
@@ -41,10 +45,11 @@ std::string sheet_json(const Scene& scene, const Emphases& emphases, const Rect&
                        Point origin) {
   Items detailed = items_in(scene, area);
   Items sketched;
-  const bool is_far = pixel.height * kLeastDetailedScale > 1 || pixel.width != pixel.height;
+  const bool is_far = pixel.height * kLeastTitleScale > 1 || pixel.width * kLeastTitleScale > 1;
+  detailed.titles_only = is_far || pixel.height * kLeastRowScale > 1;
   if (is_far || detailed.boxes.size() > kMostBoxes) sketched.boxes.swap(detailed.boxes);
   if (is_far || detailed.lines.size() > kMostLines) sketched.lines.swap(detailed.lines);
-  if (is_far || detailed.labels.size() > kMostBoxes) detailed.labels.clear();
+  if (detailed.titles_only || detailed.labels.size() > kMostBoxes) detailed.labels.clear();
   if (detailed.frames.size() > kMostFrames) detailed.frames.clear();
 
   JsonWriter json;

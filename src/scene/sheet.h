@@ -9,9 +9,6 @@
 
 namespace netloupe::scene {
 
-// Below this scale no text can be read.
-inline constexpr double kLeastDetailedScale = 0.36;
-
 // All that touches the area: in detail where that is legible and not too much, else as a sketch.
 // `pixel` is the part of the scene that one pixel covers.
 std::string sheet_json(const Scene& scene, const Emphases& emphases, const Rect& area, Size pixel,

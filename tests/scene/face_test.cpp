@@ -121,7 +121,8 @@ TEST(Overlay, ColoursByCostAndTellsUnknownFromNone) {
 }
 
 TEST(Overlay, TakesAPagesNumbersColoursAndNotes) {
-  const Model model = diamond();
+  Model model = diamond();
+  model.graphs[0].nodes[1].name.clear();
   const Scene scene =
       flat_scene(model, {}, parse_json(R"({"title": "Latency", "unit": "ms", "nodes":
       {"conv": {"value": 12.5}, "left": {"value": 2}, "add": {"color": "teal", "note": "slow"}}})"));

@@ -50,6 +50,7 @@ inline Model diamond() {
   Node& conv = maker.node("conv", {"x", "w"}, "Conv");
   conv.activations = {"ReLU"};
   add(conv.attributes, "stride", 2);
+  add(conv.attributes, "activation", "ReLU");
   add(conv.attributes, "group", 1, Role::kDefault);
   maker.value("conv").shape = shape_of({1, 8, 4, 4});
   maker.node("left", {"conv"});

@@ -169,6 +169,18 @@ TEST(Stage, KeepsAViewSmallHoweverLongTheGraphIs) {
   EXPECT_THAT(blocks, ::testing::AllOf(::testing::Gt(400), ::testing::Lt(1700)));
 }
 
+TEST(Stage, ShowsOnlyTitlesWhereRowsCannotBeRead) {
+  const Model model = diamond();
+  Stage stage(model);
+  stage.show("{}");
+  const Datum near = view_of(stage);
+  EXPECT_EQ(near["boxes"].items()[1]["strips"].items().size(), 3);
+  EXPECT_EQ(near["labels"].items().size(), 1);
+  const Datum further = view_of(stage, 5000, 2.5);
+  EXPECT_EQ(further["boxes"].items()[1]["strips"].items().size(), 1);
+  EXPECT_TRUE(further["labels"].items().empty());
+}
+
 TEST(Stage, JumpsToTheOtherEndOfALongEdge) {
   const Model model = scoped_blocks(30);
   Stage stage(model);

@@ -39,12 +39,12 @@ function isHeading(strip: Strip): boolean {
   return strip.kind === "title" || strip.kind === "detail" || strip.kind === "note";
 }
 
-function stripText(box: Box, strip: Strip): string {
+function stripText(box: Box, strip: Strip, element: "text" | "tspan"): string {
   // Lines under the title tuck up against it.
   const lift = isHeading(strip) && strip.top > 0 ? 4 : 0;
   const y = box.y + strip.top + Math.floor(strip.height / 2) + 4 - lift;
   const words = (name: string, x: number, text: string) =>
-    text && tag("tspan", { class: name || undefined, x: box.x + x, y }, escaped(text));
+    text && tag(element, { class: name || undefined, x: box.x + x, y }, escaped(text));
   switch (strip.kind) {
     case "title": {
       const room = box.width - (box.badge?.width ?? 0) - (box.kind === "tab" ? 12 : 0);
@@ -65,6 +65,11 @@ function stripText(box: Box, strip: Strip): string {
         )
       );
   }
+}
+
+function boxText(box: Box): string {
+  if (box.strips.length === 1) return stripText(box, box.strips[0], "text");
+  return tag("text", {}, box.strips.map((strip) => stripText(box, strip, "tspan")).join(""));
 }
 
 /** A bar whose stretches show how many of a group's nodes are of each category. */
@@ -145,6 +150,6 @@ export function boxMarkup(box: Box): string {
       outline(box, "nl-body") +
       box.strips.map((strip) => stripBackground(box, strip)).join("") +
       decoration(box) +
-      tag("text", {}, box.strips.map((strip) => stripText(box, strip)).join("")),
+      boxText(box),
   );
 }

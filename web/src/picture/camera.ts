@@ -27,6 +27,10 @@ export function clamp(value: number, least: number, most: number): number {
   return Math.min(Math.max(value, least), most);
 }
 
+export function centerOf(rect: Rect): Point {
+  return { x: rect.x + rect.width / 2, y: rect.y + rect.height / 2 };
+}
+
 export function grown(rect: Rect, margin: number): Rect {
   return {
     x: rect.x - margin,
@@ -68,8 +72,7 @@ export function fitted(scene: Size, screen: Size): Camera {
 
 /** Moves as little as it can if the rectangle is close by, and else puts it in the middle. */
 export function revealing(rect: Rect, camera: Camera, screen: Size): Camera {
-  const x = rect.x + rect.width / 2;
-  const y = rect.y + rect.height / 2;
+  const { x, y } = centerOf(rect);
   if (camera.scale < LEAST_READABLE_SCALE) return { x, y, scale: 1 };
   const view = viewOf(camera, screen);
   if (contains(view, rect)) return camera;

@@ -3,7 +3,7 @@ import type { Remote } from "comlink";
 import { type Camera, clamp, fitted, MOST_SCALE, type Point, revealing } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
-import { drawLegend } from "./legend.ts";
+import { legendMarkup } from "./legend.ts";
 import { Projector } from "./projector.ts";
 import type { Frame, Place, SceneRequest, Stage, Step } from "./stage.ts";
 import {
@@ -18,6 +18,7 @@ import {
   type ViewOptions,
   type Viewport,
 } from "./types.ts";
+import { tag } from "./xml.ts";
 
 const ZOOM_STEP = 1.3;
 
@@ -226,8 +227,14 @@ export class GraphCanvas implements Canvas {
   #present(stage: Remote<Stage>, frame: Frame): void {
     if (!this.#projector.isCurrent(stage)) return;
     this.#projector.present(frame);
-    drawLegend(this.#legend, frame.scene.legend, this.#overlay);
+    this.#drawLegend(frame.scene);
     this.element.classList.add("drawn");
+  }
+
+  #drawLegend(scene: SceneInfo): void {
+    const { markup, width, height } = legendMarkup(scene.legend, this.#overlay);
+    this.#legend.innerHTML = markup && tag("svg", { width, height }, markup);
+    this.#legend.hidden = !markup;
   }
 
   async #change(stage: Remote<Stage>, extra?: Partial<SceneRequest>): Promise<undefined> {

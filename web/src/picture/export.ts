@@ -1,6 +1,7 @@
 // The whole graph as a self-contained SVG file. It needs no DOM.
 import type { Remote } from "comlink";
 import type { Size } from "./camera.ts";
+import { legendMarkup } from "./legend.ts";
 import { colorOf } from "./palette.ts";
 import type { Stage } from "./stage.ts";
 import { exportStyles } from "./styles.ts";
@@ -18,8 +19,9 @@ export async function* svgPieces(
   const request = { graph, options: { ...defaultViewOptions, ...options }, overlay };
   const info = await stage.beginExport(request);
   try {
-    const width = info.width + 2 * MARGIN;
-    const height = info.height + 2 * MARGIN;
+    const legend = legendMarkup(info.legend, overlay, MARGIN);
+    const width = Math.max(info.width, legend.width) + 2 * MARGIN;
+    const height = legend.height + info.height + 2 * MARGIN;
     const root = startTag("svg", {
       xmlns: "http://www.w3.org/2000/svg",
       class: `netloupe-${theme}`,
@@ -29,8 +31,8 @@ export async function* svgPieces(
     });
     const background = tag("rect", { width, height, fill: colorOf("background", theme) });
     // The half pixel puts thin lines on whole pixels.
-    yield `${root}>\n<style>\n${exportStyles(theme)}</style>\n${background}\n` +
-      `<g transform="translate(${MARGIN + 0.5} ${MARGIN + 0.5})">\n`;
+    yield `${root}>\n<style>\n${exportStyles(theme)}</style>\n${background}\n${legend.markup}` +
+      `<g transform="translate(${MARGIN + 0.5} ${MARGIN + legend.height + 0.5})">\n`;
     for (let piece = 0; piece < info.pieces; piece++) {
       yield await stage.exportPiece(info.export, piece);
     }

@@ -55,19 +55,17 @@ function lineMarkup(line: Line): string {
   );
 }
 
-function labelMarkup(label: Label): string {
-  const { x, name, shape } = label;
-  const y = label.y + LABEL_LINE_HEIGHT - 3;
-  const attributes = { class: classes("nl-label", label.emphasis), "data-edge": label.value, x, y };
-  const shapeLine = {
-    class: label.inferred ? "nl-inferred" : undefined,
-    x,
-    y: name ? y + LABEL_LINE_HEIGHT : y,
+function labelMarkup({ x, y, name, shape, inferred, emphasis, value }: Label): string {
+  const baseline = y + LABEL_LINE_HEIGHT - 3;
+  const text = (words: string, lineY: number, isInferred: boolean) => {
+    const style = classes("nl-label", isInferred && "nl-inferred", emphasis);
+    return tag("text", { class: style, "data-edge": value, x, y: lineY }, escaped(words));
   };
+  if (!name || !shape) return text(name || shape, baseline, !name && inferred);
   return tag(
-    "text",
-    attributes,
-    escaped(name) + (shape && tag("tspan", shapeLine, escaped(shape))),
+    "g",
+    {},
+    text(name, baseline, false) + text(shape, baseline + LABEL_LINE_HEIGHT, inferred),
   );
 }
 

@@ -7,12 +7,14 @@ const LONGEST_SIDE = 200;
 const SHORTEST_SIDE = 28;
 const WIDEST_ACROSS = 96;
 const MOST_SCALE = 0.12;
+const MOST_STRETCH = 6;
 const LEAST_WINDOW = 4;
 
 export function minimapSize(scene: Size, screen: Size): Size {
   const side = (length: number, other: number, pixels: number) => {
     const most = Math.min(length > other ? LONGEST_SIDE : WIDEST_ACROSS, pixels / 3);
-    return Math.round(Math.max(Math.min(length * MOST_SCALE, most), SHORTEST_SIDE));
+    const scale = Math.min(MOST_SCALE, (MOST_STRETCH * LONGEST_SIDE) / other);
+    return Math.round(Math.max(Math.min(length * scale, most), SHORTEST_SIDE));
   };
   return {
     width: side(scene.width, scene.height, screen.width),

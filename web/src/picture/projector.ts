@@ -9,11 +9,12 @@ import { type Frame, type Sheet, type Stage, viewportOf } from "./stage.ts";
 import type { CanvasEvents, SceneInfo, Viewport } from "./types.ts";
 
 const REST_MILLISECONDS = 120;
+const DOUBLE_CLICK_MILLISECONDS = 700;
 
 export type Task = (stage: Remote<Stage>) => Promise<void>;
 
 /** The turns of one model. Calls to a model that was closed never settle, so it can be left. */
-class Line {
+class Turns {
   #last: Promise<unknown> = Promise.resolve();
   readonly #waiting = new Set<() => void>();
   #isLeft = false;
@@ -44,13 +45,17 @@ export class Projector {
   );
   scene: SceneInfo | null = null;
   readonly #events: CanvasEvents;
-  #line: Line | null = null;
+  #turns: Turns | null = null;
+  #clickTime = -Infinity;
   #isRefreshing = false;
   #isMinimapStale = false;
   #rest: ReturnType<typeof setTimeout> | undefined;
 
   constructor(events: CanvasEvents) {
     this.#events = events;
+    this.surface.addEventListener("click", () => {
+      this.#clickTime = performance.now();
+    });
   }
 
   get view(): Rect {
@@ -67,8 +72,8 @@ export class Projector {
   }
 
   attach(stage: Remote<Stage> | null): void {
-    this.#line?.leave();
-    this.#line = stage && new Line(stage);
+    this.#turns?.leave();
+    this.#turns = stage && new Turns(stage);
     this.#isRefreshing = false;
     this.scene = null;
     clearTimeout(this.#rest);
@@ -79,7 +84,7 @@ export class Projector {
 
   /** Tasks take turns, so that each finds the screen and the stage with the same scene. */
   run(task: Task): Promise<void> {
-    return this.#line?.join(task) ?? Promise.resolve();
+    return this.#turns?.join(task) ?? Promise.resolve();
   }
 
   /** For work that nobody waits for. */
@@ -88,15 +93,19 @@ export class Projector {
   }
 
   isCurrent(stage: Remote<Stage>): boolean {
-    return stage === this.#line?.stage;
+    return stage === this.#turns?.stage;
   }
 
+  /** The top of the view and its middle across stay where they are. */
   resize(screen: Size): void {
     const { width, height } = this.gestures.screen;
     if (screen.width === width && screen.height === height) return;
+    const { x } = this.gestures.camera;
     this.gestures.setBounds(screen, this.scene);
     this.#isMinimapStale = true;
-    this.gestures.moveTo(this.gestures.camera);
+    // A click may open a panel, and a second click must still find the drawing where it was.
+    const wasJustClicked = performance.now() - this.#clickTime < DOUBLE_CLICK_MILLISECONDS;
+    this.gestures.moveTo(wasJustClicked ? this.gestures.camera : { ...this.gestures.camera, x });
   }
 
   present({ scene, camera, sheet }: Frame): void {
@@ -150,7 +159,7 @@ export class Projector {
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
     const task: Task = async (stage) => {
-      await this.#fetchSheet(stage).finally(() => {
+      await this.#fetchSheet(stage, this.sheets.ahead(this.gestures.camera)).finally(() => {
         this.#isRefreshing = false;
       });
       if (this.scene && !this.sheets.serves(this.gestures.camera, this.gestures.screen)) {
@@ -160,8 +169,8 @@ export class Projector {
     this.report(this.run(task));
   }
 
-  async #fetchSheet(stage: Remote<Stage>): Promise<void> {
-    const sheet = await stage.sheet(this.gestures.camera, this.gestures.screen);
+  async #fetchSheet(stage: Remote<Stage>, camera = this.gestures.camera): Promise<void> {
+    const sheet = await stage.sheet(camera, this.gestures.screen);
     if (!this.isCurrent(stage)) return;
     this.sheets.draw(sheet);
     this.sheets.place(this.gestures.camera, this.gestures.screen);

@@ -1,12 +1,13 @@
 // The DOM of the live drawing. It holds one sheet, a little larger than the screen, on a layer that
 // the compositor moves and scales. A new sheet keeps the elements that it shares with the last.
-import { type Camera, contains, grown, type Size, viewOf } from "./camera.ts";
+import { type Camera, centerOf, clamp, contains, grown, type Size, viewOf } from "./camera.ts";
 import { html, svg } from "./dom.ts";
 import { LAYER_COUNT } from "./markup.ts";
 import { OVERSCAN, type Sheet } from "./stage.ts";
 
 /** How far a sheet may be stretched or shrunk before a sharper one is needed. */
 const MOST_STRETCH = 1.6;
+const MOST_LEAD = OVERSCAN / 2;
 
 class Layer {
   readonly group = svg("g");
@@ -69,6 +70,15 @@ export class SheetView {
     const stretch = camera.scale / this.#sheet.scale;
     const needed = grown(viewOf(camera, screen), OVERSCAN / 3 / camera.scale);
     return Math.max(stretch, 1 / stretch) < MOST_STRETCH && contains(this.#sheet.area, needed);
+  }
+
+  /** The middle of the next sheet: ahead of the camera, in the direction in which it has moved. */
+  ahead(camera: Camera): Camera {
+    if (this.#sheet?.scale !== camera.scale) return camera;
+    const { x, y } = centerOf(this.#sheet.area);
+    const lead = (moved: number) =>
+      clamp(moved, -MOST_LEAD / camera.scale, MOST_LEAD / camera.scale);
+    return { ...camera, x: camera.x + lead(camera.x - x), y: camera.y + lead(camera.y - y) };
   }
 
   /** Thickens a value's edges under the pointer. */

@@ -34,7 +34,7 @@ function drawingRules(scope: string, color: (name: ColorName) => string): string
     ".auxiliary text": `fill:${color("muted")}`,
     ".auxiliary .nl-title": "font-weight:normal",
     ".is-own .nl-body": "stroke-width:2",
-    ".nl-frame": `fill:${color("group")};fill-opacity:.06;stroke:${color("group")};stroke-opacity:.55`,
+    ".nl-frame": `fill:${color("group")};fill-opacity:.045;stroke:${color("group")};stroke-opacity:.55`,
     ".nl-line": `fill:none;stroke:${color("edge")};stroke-width:1.2;stroke-linecap:round;stroke-linejoin:round`,
     ".nl-control": "stroke-dasharray:5 4",
     ".nl-order": "stroke-width:3;stroke-dasharray:.01 7",
@@ -71,6 +71,8 @@ const heatBlockRules = heatTints.map(
     `.nl-blocks.is-heat${step}:not(.matched,.selected){fill-opacity:${tint + 0.2};stroke-opacity:${tint + 0.2}}`,
 );
 
+// The animation never plays. Chromium moves a layer that has one without sorting all the page's
+// content into layers again, which would be most of the work of a frame.
 export const canvasStyles = `${themeRule("light")}${themeRule("dark")}
 ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.join("")}
 .nl-canvas{position:relative;overflow:clip;contain:strict;background:var(--nl-background);outline:none;
@@ -80,6 +82,8 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-passive .nl-surface{touch-action:pan-x pan-y}
 .nl-surface.nl-pointing{cursor:pointer}
 .nl-sheet{position:absolute;left:0;top:0;transform-origin:0 0;will-change:transform;pointer-events:none}
+.nl-sheet,.nl-window{animation:nl-movable 1s paused infinite}
+@keyframes nl-movable{to{transform:none}}
 .nl-canvas .nl-sheet>svg{position:absolute;width:1px;height:1px;overflow:visible;text-rendering:geometricPrecision}
 .nl-box:not(.nl-notice){pointer-events:auto;cursor:pointer}
 .nl-box:hover>.nl-body{stroke-width:2}
@@ -99,7 +103,7 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-canvas .nl-blocks.dimmed{fill-opacity:.14}
 .nl-canvas .nl-strokes{stroke-width:.8;vector-effect:non-scaling-stroke}
 .nl-blocks{fill:currentColor;fill-opacity:.72;stroke:currentColor;stroke-width:.8;vector-effect:non-scaling-stroke}
-.nl-blocks.is-neutral{fill-opacity:.4}
+.nl-blocks.is-neutral,.nl-blocks.is-terminal{stroke-opacity:.6;fill-opacity:.4}
 .nl-blocks.matched{stroke:var(--nl-match);stroke-width:4;stroke-linejoin:round}
 .nl-blocks.selected{stroke:var(--nl-accent);stroke-width:5;stroke-linejoin:round}
 .nl-minimap,.nl-legend{position:absolute;bottom:12px;border:1px solid var(--nl-border);border-radius:8px;background:var(--nl-surface);color:var(--nl-text)}
@@ -109,10 +113,8 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-minimap .nl-strokes{stroke-opacity:.5}
 .nl-minimap .nl-blocks:not(.matched,.selected){stroke-width:.3}
 .nl-window{position:absolute;left:6px;top:6px;border-radius:2px;outline:1.5px solid var(--nl-accent);background:color-mix(in srgb,var(--nl-accent) 12%,transparent);will-change:transform;pointer-events:none}
-.nl-legend{left:12px;padding:8px 10px;display:grid;gap:4px;max-width:50%;overflow-wrap:anywhere;pointer-events:none}
-.nl-legend div{display:flex;gap:6px;align-items:center}
-.nl-legend i{flex:none;width:14px;height:10px;border-radius:2px;background:var(--nl-heat)}
-.nl-legend .nl-steps{gap:1px}
+.nl-legend{left:12px;padding:10px 10px 4px;max-width:50%;overflow:hidden;pointer-events:none}
+.nl-canvas .nl-legend svg{display:block}
 .nl-canvas [hidden]{display:none}
 .nl-voice{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
 `;

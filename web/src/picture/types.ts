@@ -46,7 +46,7 @@ export interface Annotation {
 
 /** A page's own data about nodes. */
 export interface Annotations {
-  /** By node name. */
+  /** By node name; for a nameless node, by the name of its first output. */
   nodes: Record<string, Annotation>;
   /** What the numbers are, and their unit: "Latency" and "ms". */
   title?: string;
