@@ -187,8 +187,9 @@ test("CSS properties set the colours and the panels' font", async ({ page, site 
 test("importing the widget on a server does no harm", () => {
   const script = `const before = Object.keys(globalThis);
     await import(${JSON.stringify(pathToFileURL(join(distFolder, "netloupe.js")))});
-    console.log(Object.keys(globalThis).filter((key) => !before.includes(key) && !key.startsWith("lit")).length);`;
+    const added = Object.keys(globalThis).filter((key) => !before.includes(key));
+    console.log(JSON.stringify(added.filter((key) => !key.startsWith("lit"))));`;
   expect(execFileSync(process.execPath, ["--input-type=module", "-e", script]).toString()).toBe(
-    "0\n",
+    "[]\n",
   );
 });

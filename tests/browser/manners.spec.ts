@@ -77,14 +77,21 @@ test.describe("by touch", () => {
     await embed(page, site, tag(publish(site, chain(40))) + SPACER);
     await painted(page);
     const devtools = await context.newCDPSession(page);
-    const gesture = { x: 100, y: 300, yDistance: -80, gestureSourceType: "touch" } as const;
-    await devtools.send("Input.synthesizeScrollGesture", gesture);
+    const swipe = async () => {
+      for (const y of [300, 280, 260, 240, 220, 200]) {
+        const type = y === 300 ? "touchStart" : "touchMove";
+        await devtools.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: 100, y }] });
+      }
+      // Cancelling ends the swipe without the fling that would keep the page moving.
+      await devtools.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
+    };
+    await swipe();
     await expect.poll(() => scrolled(page)).toBeGreaterThan(40);
 
     await page.touchscreen.tap(100, 300);
     await expect(frame(page)).toHaveAttribute("data-engaged");
     const [pageAt, { y }] = [await scrolled(page), await box(page.locator('[data-node="4"]'))];
-    await devtools.send("Input.synthesizeScrollGesture", gesture);
+    await swipe();
     await expect
       .poll(async () => (await box(page.locator('[data-node="4"]'))).y)
       .toBeLessThan(y - 40);
@@ -105,6 +112,16 @@ test("shortcuts act only while it has focus, and it goes full screen", async ({ 
   await expect.poll(async () => (await box(frame(page))).height).toBe(800);
   await button(page, "Full screen").click();
   await expect.poll(async () => (await box(frame(page))).height).toBe(350);
+});
+
+test("keys that it uses don't reach the site's own shortcuts", async ({ page, site }) => {
+  const listener = '<script>onkeydown = ({ key }) => { document.title += key }</script>';
+  await embed(page, site, tag(publish(site)) + listener);
+  await painted(page);
+  for (const key of ["ArrowRight", "q", "/"]) await canvas(page).press(key);
+  await page.keyboard.type("sn/");
+  await expect(page.getByRole("searchbox")).toHaveValue("sn/");
+  await expect(page).toHaveTitle("Docsq");
 });
 
 test("it fetches nothing until it nears the viewport", async ({ page, site }) => {

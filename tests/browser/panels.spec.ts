@@ -137,6 +137,17 @@ test("the weight check passes sound weights, and links a bad one to its node", a
   await expect(selected(page)).toContainText("Conv");
 });
 
+test("the weight check can be cancelled, and started again", async ({ page }) => {
+  await openPage(page);
+  // Both clicks come in one task, since so small a check would be over before a second one.
+  await button(page, "Check").evaluate((tab: HTMLElement) => {
+    tab.click();
+    tab.closest(".frame")?.querySelector<HTMLElement>("progress ~ button")?.click();
+  });
+  await button(page, "Check weights").click();
+  await expect(panel(page, "Weight check")).toContainText("No problems found");
+});
+
 test("a model's text stays text, in the panels and in download names", async ({ page }) => {
   const name = '../<img src="x">模型\u202e.exe';
   await openPage(page, custom(name));

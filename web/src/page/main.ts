@@ -15,6 +15,7 @@ addEventListener("popstate", () => readAddress(viewer));
 
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {
+    if (name === "src") document.title = "netloupe";
     if (name && PREFERENCES.includes(name)) rememberPreference(name, viewer.getAttribute(name));
   }
   writeAddress(viewer);

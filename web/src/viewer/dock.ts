@@ -16,7 +16,7 @@ function createPanels(explorer: Explorer) {
     layers: new LayersPanel(explorer),
     check: new CheckPanel(explorer),
     graphs: new GraphsPanel(explorer),
-    help: helpPanel,
+    help: helpPanel(explorer.viewer.host),
   };
 }
 

@@ -2,6 +2,7 @@
 import type { CostColumn, GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
 import type { Annotations, Canvas, Highlight, ViewOptions, Viewport } from "../picture/types.ts";
 import type { CoreClient, JobOptions } from "../worker/client.ts";
+import type { ViewerAttributes } from "./attributes.ts";
 import { graphTitle } from "./format.ts";
 import { Latest } from "./latest.ts";
 import type { Notices } from "./notices.ts";
@@ -20,6 +21,7 @@ export interface Move {
 
 /** What an explorer needs from the viewer around it. */
 export interface Surroundings {
+  readonly host: ViewerAttributes;
   readonly core: CoreClient;
   readonly canvas: Canvas;
   readonly notices: Notices;
@@ -44,6 +46,7 @@ export class Explorer {
   /** A function has many callers: this is the graph that each was last entered from. */
   readonly #parents = new Map<number, number>();
   #showing: Promise<void> | undefined;
+  #isLit = false;
 
   constructor(
     readonly viewer: Surroundings,
@@ -104,11 +107,13 @@ export class Explorer {
   async go(graph: number, selection: Selection | null, move: Move = {}): Promise<void> {
     const { canvas } = this.viewer;
     const returning = graph !== this.graph && this.#visits.get(graph);
-    if (graph !== this.graph || !this.#showing) this.#switchTo(graph);
+    const switching = graph !== this.graph || !this.#showing;
+    if (switching) this.#switchTo(graph);
     this.selection = selection;
     this.viewer.moved(move);
     await this.#showing;
-    if (move.drawn || this.selection !== selection || this.graph !== graph) return;
+    const drawn = move.drawn || (switching && !selection);
+    if (drawn || this.selection !== selection || this.graph !== graph) return;
     const asLeft = returning && returning.selection?.id === selection?.id;
     await canvas.select(selection, { reveal: !asLeft });
   }
@@ -161,7 +166,9 @@ export class Explorer {
     };
     this.#highlight.ask([graph, trace ?? query, this.revision], async ({ signal }) => {
       const [highlight] = await Promise.all([find(), this.#showing]);
-      if (!signal?.aborted) await this.viewer.canvas.highlight(highlight);
+      if (signal?.aborted || !(highlight || this.#isLit)) return;
+      this.#isLit = highlight !== null;
+      await this.viewer.canvas.highlight(highlight);
     });
   }
 

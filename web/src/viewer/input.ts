@@ -1,7 +1,7 @@
 // What a viewer listens to: when it may take the wheel and the keys, and dropped files.
 import { droppedFiles } from "./files.ts";
 import { openQuietly } from "./opening.ts";
-import { runShortcut } from "./shortcuts.ts";
+import { handleKey } from "./shortcuts.ts";
 import type { Viewer } from "./viewer.ts";
 
 function listenForEngagement(viewer: Viewer, signal: AbortSignal) {
@@ -29,8 +29,8 @@ function listenForEngagement(viewer: Viewer, signal: AbortSignal) {
 
 function listenForKeys(viewer: Viewer, signal: AbortSignal) {
   const { host, root } = viewer;
-  const early = (event: Event) => runShortcut(viewer, event as KeyboardEvent, "before");
-  const late = (event: Event) => runShortcut(viewer, event as KeyboardEvent, "after");
+  const early = (event: Event) => handleKey(viewer, event as KeyboardEvent, "before");
+  const late = (event: Event) => handleKey(viewer, event as KeyboardEvent, "after");
   root.addEventListener("keydown", early, { signal, capture: true });
   root.addEventListener("keydown", late, { signal });
   const unfocusedKey = (event: KeyboardEvent) => {

@@ -1,6 +1,6 @@
 // Every shortcut, once: this table both runs them and fills the help panel.
 // Those with Ctrl or Shift are the ones that people know from Netron.
-import { toggleDetail } from "./attributes.ts";
+import { toggleDetail, type ViewerAttributes } from "./attributes.ts";
 import type { Explorer } from "./explorer.ts";
 import { saveExport } from "./exports.ts";
 import { chooseModel } from "./opening.ts";
@@ -9,6 +9,9 @@ import type { Viewer } from "./viewer.ts";
 type Action = (viewer: Viewer, explorer: Explorer) => void;
 /** The keys are apart by spaces. Those without an action belong to the canvas. */
 type Shortcut = [keys: string, meaning: string, action?: Action];
+
+/** Whether the focused control has had the key. */
+type Turn = "before" | "after";
 
 const OPEN_KEYS = "Ctrl+O";
 
@@ -23,7 +26,7 @@ function showProperties(viewer: Viewer, { selection }: Explorer) {
   viewer.showPanel(selection ? "selection" : "model");
 }
 
-function turn({ host }: Viewer) {
+function turnGraph({ host }: Viewer) {
   host.direction = host.direction === "vertical" ? "horizontal" : "vertical";
 }
 
@@ -32,7 +35,7 @@ function switchWheel({ host, notices }: Viewer) {
   notices.flash(`The wheel ${host.wheel}s.`);
 }
 
-export const SHORTCUTS: Record<string, Shortcut[]> = {
+const SHORTCUTS: Record<string, Shortcut[]> = {
   Move: [
     ["↑ ↓ ← →", "Walk along edges"],
     ["Home End", "First, last node"],
@@ -66,7 +69,7 @@ export const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Ctrl+I", "Weights", ({ host }) => toggleDetail(host, "weights")],
     ["Ctrl+U", "Names", ({ host }) => toggleDetail(host, "names")],
     ["S", "Shapes", ({ host }) => toggleDetail(host, "shapes")],
-    ["Ctrl+K", "Vertical or horizontal", turn],
+    ["Ctrl+K", "Vertical or horizontal", turnGraph],
     ["Ctrl+M", "Wheel scrolls or zooms", switchWheel],
     ["F", "Full screen", (viewer) => viewer.toggleFullscreen()],
   ],
@@ -97,28 +100,46 @@ function chord(event: KeyboardEvent): string {
     .join("+");
 }
 
-function isTyping(event: KeyboardEvent, keys: string): boolean {
+function isInField(event: KeyboardEvent): boolean {
   const [target] = event.composedPath();
-  const inField = target instanceof Element && target.matches("input:not([type=checkbox]), select");
+  return target instanceof Element && target.matches("input:not([type=checkbox]), select");
+}
+
+function isTyping(event: KeyboardEvent, keys: string): boolean {
   const typed = !/^Ctrl\+|F3$|^Escape$/.test(keys) || event.getModifierState("AltGraph");
-  return event.isComposing || (inField && typed);
+  return event.isComposing || (isInField(event) && typed);
+}
+
+/** Less chrome means fewer things to do. */
+export function shortcutsOf(host: ViewerAttributes): [title: string, shortcuts: Shortcut[]][] {
+  const withheld = { full: [], minimal: ["Files"], none: ["Inspect", "View", "Files"] };
+  const titles: string[] = withheld[host.chrome];
+  return Object.entries(SHORTCUTS).filter(([title]) => !titles.includes(title));
 }
 
 /** A chord with Shift runs before the focused control sees it; the rest run if it has no use. */
-export function runShortcut(viewer: Viewer, event: KeyboardEvent, turn: "before" | "after"): void {
-  // Autofill sends key events without a key.
-  if (!event.key || event.defaultPrevented) return;
+function runShortcut(viewer: Viewer, event: KeyboardEvent, turn: Turn) {
   const keys = chord(event);
   if (keys.startsWith("Shift+") !== (turn === "before") || isTyping(event, keys)) return;
   const [, , action] =
-    Object.values(SHORTCUTS)
-      .flat()
+    shortcutsOf(viewer.host)
+      .flatMap(([, shortcuts]) => shortcuts)
       .find(([choices]) => choices.split(" ").includes(keys)) ?? [];
   const { explorer } = viewer;
-  if (action && explorer && viewer.ready) action(viewer, explorer);
+  if (!action) return;
+  if (explorer && viewer.ready) action(viewer, explorer);
   else if (keys === OPEN_KEYS) void chooseModel(viewer, "files");
   else return;
   event.preventDefault();
-  // Documentation sites have single-key shortcuts of their own. Escape may close their dialogs.
-  if (keys !== "Escape") event.stopPropagation();
+}
+
+export function handleKey(viewer: Viewer, event: KeyboardEvent, turn: Turn): void {
+  // Autofill sends key events without a key.
+  if (!event.key) return;
+  const typing = turn === "after" && isInField(event) && !event.ctrlKey && !event.metaKey;
+  if (!event.defaultPrevented) runShortcut(viewer, event, turn);
+  // Sites have single-key shortcuts, and can't see that the focus is in a field of ours. Escape
+  // and Tab stay theirs, for a viewer inside a dialog.
+  const isOurs = event.defaultPrevented || typing;
+  if (isOurs && !["Escape", "Tab"].includes(event.key)) event.stopPropagation();
 }

@@ -1,11 +1,14 @@
 // The controls that float over the graph.
 import { html, nothing } from "lit/html.js";
+import { writeAttribute } from "../attributes.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Viewer } from "../viewer.ts";
 import { icon, iconButton } from "./icons.ts";
 
 /** A longer trail shows its first graph and its last two. */
 const LONGEST_TRAIL = 3;
+/** The core folds a graph of more nodes than this, unless it is told not to. */
+const FOLDED_ABOVE = 1000;
 
 export function fullscreenButton(viewer: Viewer) {
   if (!document.fullscreenEnabled) return nothing;
@@ -34,20 +37,25 @@ function breadcrumb(viewer: Viewer, explorer: Explorer) {
   </div>`;
 }
 
-function groupsControl({ host, canvas }: Viewer) {
+function groupsControl({ host, canvas }: Viewer, { model, graph }: Explorer) {
   const grouped = canvas.scene?.grouped;
-  if (!grouped && host.groups !== "none") return nothing;
-  const toggle = () => host.setAttribute("groups", grouped ? "none" : "all");
+  const unfolded = host.groups === "none" && (model.graphs[graph]?.nodes ?? 0) > FOLDED_ABOVE;
+  if (host.chrome === "none" || !(grouped || unfolded)) return nothing;
+  const toggle = () => writeAttribute(host, "groups", grouped ? "none" : null);
   return html`<div class="chip"><button class="tool" @click=${toggle}
     >${icon("fold")}<span>${grouped ? "Unfold all" : "Fold into groups"}</span></button></div>`;
 }
 
-function traceChip(explorer: Explorer) {
-  if (!explorer.trace) return nothing;
-  return html`<div class="chip">
-    <span class="caption">Tracing ${explorer.trace.direction}</span>
-    ${iconButton("close", "Stop tracing", () => explorer.setTrace(null))}
+/** What changes the graph's colours says so, and can be ended, whichever panel is open. */
+function modeChips(explorer: Explorer) {
+  const { trace, heat } = explorer;
+  const chip = (caption: string, ending: string, end: () => void) => html`<div class="chip">
+    <span class="caption">${caption}</span>${iconButton("close", ending, end)}
   </div>`;
+  return [
+    trace && chip(`Tracing ${trace.direction}`, "Stop tracing", () => explorer.setTrace(null)),
+    heat && chip("Heat map", "Back to categories", () => explorer.setHeat(null)),
+  ];
 }
 
 export function graphControls(viewer: Viewer) {
@@ -61,7 +69,7 @@ export function graphControls(viewer: Viewer) {
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;
   return html`<div class="floating">
-    <div>${breadcrumb(viewer, explorer)}${bare ? nothing : groupsControl(viewer)}${traceChip(explorer)}</div>
+    <div>${breadcrumb(viewer, explorer)}${groupsControl(viewer, explorer)}${modeChips(explorer)}</div>
     ${bare ? nothing : zoom}
   </div>`;
 }
