@@ -115,7 +115,7 @@ test("shortcuts act only while it has focus, and it goes full screen", async ({ 
 });
 
 test("keys that it uses don't reach the site's own shortcuts", async ({ page, site }) => {
-  const listener = '<script>onkeydown = ({ key }) => { document.title += key }</script>';
+  const listener = "<script>onkeydown = ({ key }) => { document.title += key }</script>";
   await embed(page, site, tag(publish(site)) + listener);
   await painted(page);
   for (const key of ["ArrowRight", "q", "/"]) await canvas(page).press(key);
@@ -262,7 +262,7 @@ for (const from of ["its own origin", "another origin"]) {
     await embed(page, site, tag(publish(site), 'value="stem.weight"'), `${cdn}/netloupe.js`);
     await expect(page.locator(".grid")).toHaveCSS("height", "242px");
     await button(page, "Layers").click();
-    await page.getByLabel("Heat map").selectOption("Parameters");
+    await page.getByRole("combobox", { name: "Heat map" }).selectOption("Parameters");
     await expect(node(page, "Conv")).toContainText("108");
     expect((await downloaded(page, () => fromMenu(page, "Export PNG"))).name).toBe("diamond.png");
     expect(complaints).toEqual([]);

@@ -95,10 +95,8 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   await button(page, "Layers").click();
   const layers = panel(page, "Layers");
   const names = layers.locator("td.name");
-  await expect(fact(layers, "Parameters")).toContainText("108");
-  await expect(fact(layers, "Multiply-accumulates")).toContainText(
-    (108 * 8 * 8).toLocaleString("en"),
-  );
+  await expect(fact(layers, "Params")).toContainText("108");
+  await expect(fact(layers, "MACs")).toContainText((108 * 8 * 8).toLocaleString("en"));
   await button(layers, "Name").click();
   await expect(names).toHaveText(["act", "left", "merge", "right", "stem"]);
   await button(layers, "right").click();
@@ -111,7 +109,7 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   expect(csv.bytes.toString()).not.toContain("merge");
   await button(layers, "By operator").click();
   await expect(layers.locator("tbody tr")).toHaveText([/Conv\s*1\s*108/]);
-  await page.getByLabel("Heat map").selectOption("Multiply-accumulates");
+  await page.getByRole("combobox", { name: "Heat map" }).selectOption("Multiply-accumulates");
   await expect(node(page, "Conv")).toContainText(/6\.9/);
 });
 

@@ -42,11 +42,9 @@ function notice(viewer: Viewer, shown: Notice) {
 
 export function frame(viewer: Viewer) {
   const { host, canvas, ready } = viewer;
-  // A page that is all viewer starts as a plain page; elsewhere the bar is there from the start.
-  const hasToolbar = host.chrome === "full" && (viewer.explorer || !host.standalone);
   return html`<div class="frame ${viewer.theme}" tabindex="-1" ?data-passive=${viewer.passive}
     ?data-engaged=${viewer.engaged && !host.standalone} ?data-dropping=${viewer.dropping}>
-    ${hasToolbar ? toolbar(viewer) : nothing}
+    ${host.chrome === "full" ? toolbar(viewer) : nothing}
     <div class="body">
       <div class="stage" ?inert=${!viewer.explorer}>
         ${ready ? graphControls(viewer) : nothing}${canvas.element}

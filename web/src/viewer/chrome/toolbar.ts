@@ -49,6 +49,7 @@ function tabs(viewer: Viewer, { selection }: Explorer) {
 
 export function toolbar(viewer: Viewer) {
   const explorer = viewer.ready ? viewer.explorer : undefined;
+  // It only holds its place until the graph is painted.
   if (!explorer) return html`<div class="toolbar"></div>`;
   return html`<div class="toolbar">
     ${menu(viewer, "file", "Menu", fileMenu)}

@@ -71,6 +71,7 @@ export class CheckPanel implements Panel {
         ${link(name || `#${value}`, () => explorer.select({ graph, kind: "value", id: value }))}
         <span class="tag alarming">${PROBLEMS[problem]}</span>
       </div>
-      <p class="muted">${message} ${node === null ? nothing : showNode(node)}</p>`;
+      <p class="muted sentence">${message}</p>
+      ${node === null ? nothing : showNode(node)}`;
   }
 }

@@ -78,8 +78,8 @@ export class LayersPanel implements Panel {
   #totals(totals: CostTotals) {
     const figure = (column: CostColumn) => {
       const { sum, unknown } = totals[column];
-      const { title, format } = COSTS[column];
-      return html`<div><dt>${title}</dt><dd>
+      const { title, brief, format } = COSTS[column];
+      return html`<div title=${title}><dt>${brief}</dt><dd>
         <strong>${unknown > 0 && sum === 0 ? "?" : format(sum)}</strong>
         <small>${unknown > 0 ? `lacks ${plural(unknown, "node")}` : exact(sum)}</small>
       </dd></div>`;

@@ -62,8 +62,11 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
       ["Device", node.device],
       ["Fused", node.activations.join(", ")],
       ["Note", explorer.noteOn(nodeName(node))],
-      ["Trace", segmented("Trace", TRACES, tracing, (way) => explorer.toggleTrace(way))],
     ])}
+    <div class="controls spread">
+      <span class="muted">Trace</span>
+      ${segmented("Trace", TRACES, tracing, (way) => explorer.toggleTrace(way))}
+    </div>
     ${listSection("Subgraphs", node.subgraphs, subgraph)}
     ${node.attributes.length > 0 ? section("Attributes", properties(node.attributes)) : nothing}
     ${ports(explorer, graph, "Inputs", node.inputs)}

@@ -70,7 +70,7 @@ export function copyButton(explorer: Explorer, text: string) {
     @click=${() => explorer.attempt(copy)}>${icon("copy")}</button>`;
 }
 
-const MOST_BREAKS = 24;
+const MOST_BREAKS = 100;
 
 /** A name that wraps between its words, and can't turn the text around it right to left. */
 export function breakable(name: string) {

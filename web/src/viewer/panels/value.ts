@@ -13,6 +13,8 @@ import {
 } from "./parts.ts";
 import { formula, sliceTable } from "./quantization.ts";
 
+const LONG_NAME = 64;
+
 function roles(value: ValueInfo): string {
   return [
     value.isInput && "Input of the graph.",
@@ -30,7 +32,7 @@ export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo
   const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
   return html`
     <div class="heading">
-      <div class="entry"><strong>${breakable(valueTitle(value))}</strong>${copyButton(explorer, value.name)}</div>
+      <div class="entry"><strong class=${value.name.length > LONG_NAME ? "lengthy" : ""}>${breakable(valueTitle(value))}</strong>${copyButton(explorer, value.name)}</div>
       ${valueType(value)}
       <p class="muted">${roles(value)}</p>
       ${value.constant ? nothing : html`<button class="button" @click=${() => explorer.jump()}>Jump to the other end</button>`}
