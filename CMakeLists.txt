@@ -16,6 +16,8 @@ include(cmake/libraries.cmake)
 add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers
                     -Wno-c23-extensions)
 
+add_compile_options($<$<CONFIG:MinSizeRel>:-Oz>)
+
 add_subdirectory(src)
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
