@@ -12,10 +12,9 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/libraries.cmake)
 
-# Designated initialisers leave out fields on purpose, and #embed is Clang's extension until C++26.
-add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers
-                    -Wno-c23-extensions)
-
+# Designated initialisers leave out fields on purpose.
+add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers)
+# docs/performance.md compares the levels.
 add_compile_options($<$<CONFIG:MinSizeRel>:-Oz>)
 
 add_subdirectory(src)

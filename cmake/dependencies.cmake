@@ -1,5 +1,4 @@
 find_program(FLATC flatc REQUIRED)
-find_program(PROTOC protoc REQUIRED)
 
 # Exposes one folder of headers. The prefix's whole include/ would give native headers to the
 # WebAssembly build.

@@ -17,25 +17,22 @@ function(netloupe_library name folder)
   endif()
 endfunction()
 
-# Generates code for the schemas in src/FOLDER. NAME.fbs gives NAME_generated.h and, with its
-# reflection data, NAME_bfbs_generated.h; NAME.proto gives NAME.pb.h.
+# Generates code for the schemas in src/FOLDER. NAME.fbs gives NAME_generated.h and its
+# reflection data, assets/NAME.bfbs.
 function(netloupe_schemas name folder)
   set(source ${PROJECT_SOURCE_DIR}/src/${folder})
   set(generated ${PROJECT_BINARY_DIR}/generated/${name})
-  file(GLOB schemas CONFIGURE_DEPENDS ${source}/*.fbs ${source}/*.proto)
+  set(assets ${PROJECT_BINARY_DIR}/assets)
+  file(MAKE_DIRECTORY ${generated} ${assets})
+  target_include_directories(${name} SYSTEM PUBLIC ${generated})
+  file(GLOB schemas CONFIGURE_DEPENDS ${source}/*.fbs)
   foreach(schema ${schemas})
     get_filename_component(stem ${schema} NAME_WE)
-    if(schema MATCHES "\\.fbs$")
-      set(outputs ${generated}/${stem}_generated.h ${generated}/${stem}_bfbs_generated.h)
-      set(command ${FLATC} --cpp --scoped-enums --bfbs-gen-embed --no-warnings -o ${generated})
-    else()
-      set(outputs ${generated}/${stem}.pb.h ${generated}/${stem}.pb.cc)
-      set(command ${PROTOC} --cpp_out=lite:${generated} --proto_path=${source})
-      set_source_files_properties(${generated}/${stem}.pb.cc PROPERTIES COMPILE_OPTIONS -w)
-    endif()
-    file(MAKE_DIRECTORY ${generated})
-    add_custom_command(OUTPUT ${outputs} COMMAND ${command} ${schema} DEPENDS ${schemas})
-    target_sources(${name} PRIVATE ${outputs})
-    target_include_directories(${name} SYSTEM PUBLIC ${generated})
+    add_custom_command(
+      OUTPUT ${generated}/${stem}_generated.h ${assets}/${stem}.bfbs
+      COMMAND ${FLATC} --cpp --scoped-enums --no-warnings -o ${generated} ${schema}
+      COMMAND ${FLATC} --binary --schema --no-warnings -o ${assets} ${schema}
+      DEPENDS ${schemas})
+    target_sources(${name} PRIVATE ${generated}/${stem}_generated.h)
   endforeach()
 endfunction()

@@ -1,6 +1,7 @@
 // Bundles web/ and the WebAssembly module into dist/. scripts/build runs it.
 import fs from "node:fs";
 import path from "node:path";
+import { zipSync } from "fflate";
 import { build, type InlineConfig, type Plugin } from "vite";
 
 const root = path.resolve(import.meta.dirname, "..");
@@ -56,6 +57,23 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
   });
 }
 
+/** A format's table, and the reflection data of its own schemas and of those that it shares. */
+function packAssets(format: string): void {
+  const folders = ["circle", "tflite"].includes(format) ? [format, "lite"] : [format];
+  const schemas = folders
+    .flatMap((folder) => fs.readdirSync(at(`src/formats/${folder}`)))
+    // The other schemas of its folder include this one.
+    .filter((name) => name.endsWith(".fbs") && name !== "operator.fbs")
+    .map((name) => name.replace(".fbs", ".bfbs"));
+  const files = Object.fromEntries([
+    [`${format}.json`, fs.readFileSync(at(`metadata/${format}.json`))],
+    ...schemas.map((name) => [name, fs.readFileSync(at(`build/wasm/assets/${name}`))]),
+  ]);
+  // A fixed date, so that the same sources give the same bytes.
+  const zip = zipSync(files, { level: 9, mtime: "2000-01-02" });
+  fs.writeFileSync(at(`dist/netloupe-${format}.bin`), zip);
+}
+
 fs.rmSync(at("dist"), { recursive: true, force: true });
 await bundle("web/src/netloupe.ts", "netloupe.js");
 await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
@@ -64,3 +82,4 @@ await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageU
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));
+for (const table of fs.readdirSync(at("metadata"))) packAssets(path.basename(table, ".json"));

@@ -11,3 +11,12 @@ netloupe_library(report report analysis)
 add_subdirectory(formats)
 
 netloupe_library(document document formats scene report)
+
+if(EMSCRIPTEN)
+  target_compile_options(layout PRIVATE $<$<CONFIG:MinSizeRel>:-Os>)
+  # Only a lack of memory throws amid their work, and the host then discards the whole instance.
+  # Leaving out their clean-up code saves a fifth of their size.
+  foreach(library layout scene)
+    target_compile_options(${library} PRIVATE -fignore-exceptions)
+  endforeach()
+endif()

@@ -1,7 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(flatbuffers REQUIRED)
 
+# An object of every program, because the readers in turn need its asset().
+add_library(assets OBJECT support/assets.cpp)
+target_compile_definitions(assets PRIVATE NETLOUPE_ASSETS="${PROJECT_BINARY_DIR}/assets")
+target_include_directories(assets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(assets PRIVATE formats)
+
 add_library(support STATIC support/sample.cpp support/dump.cpp)
+target_sources(support INTERFACE $<TARGET_OBJECTS:assets>)
 target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(support PUBLIC formats flatbuffers::flatbuffers)
 

@@ -4,7 +4,7 @@ target_link_libraries(netloupe PRIVATE document)
 set_target_properties(netloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 target_link_options(netloupe PRIVATE
-  -fwasm-exceptions $<$<CONFIG:MinSizeRel>:-flto> -lembind --emit-tsd=netloupe.d.ts
+  -fwasm-exceptions "$<$<CONFIG:MinSizeRel>:-flto;-Oz>" -lembind --emit-tsd=netloupe.d.ts
   -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore
   # The host hands over a compiled module, so the glue needs no loader and serves Node too.
   -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm,printErr

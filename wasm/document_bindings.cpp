@@ -19,8 +19,9 @@ std::unique_ptr<Document> open_document(const val& file, const std::string& opti
   });
 }
 
-bool is_model(const val& source) {
-  return translating_errors([&] { return recognize(host_range(source)) != nullptr; });
+std::string format_of(const val& source) {
+  const Format* format = translating_errors([&] { return recognize(host_range(source)); });
+  return format ? std::string(format->name) : "";
 }
 
 val step_job(Document& document, uint32_t job) {
@@ -37,7 +38,7 @@ val step_job(Document& document, uint32_t job) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(document) {
-  emscripten::function("isModel", &is_model);
+  emscripten::function("formatOf", &format_of);
   emscripten::class_<Document>("Document")
       .constructor(&open_document)
       .function("stage", &Document::stage, emscripten::return_value_policy::reference())

@@ -9,22 +9,21 @@
 
 namespace netloupe::wasm {
 
-std::string current_error_message() {
-  constexpr const char* kNoMemory = "there is not enough memory for this model";
+Failure current_failure() {
   try {
     throw;
   } catch (const Error& error) {
-    return printable(error.what());
+    return {"ModelError", printable(error.what())};
   } catch (const std::bad_alloc&) {
-    return kNoMemory;
-  } catch (const std::length_error&) {
-    return kNoMemory;
+    return {"Error", "it ran out of memory"};
+  } catch (const std::exception& error) {
+    return {"Error", error.what()};
   }
 }
 
-void throw_to_javascript(const std::string& message) {
-  emscripten::val error = emscripten::val::global("Error").new_(message);
-  error.set("name", "ModelError");
+void throw_to_javascript(const Failure& failure) {
+  emscripten::val error = emscripten::val::global("Error").new_(failure.message);
+  error.set("name", failure.name);
   error.throw_();
 }
 

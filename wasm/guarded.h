@@ -6,21 +6,25 @@
 
 namespace netloupe::wasm {
 
-// Call inside a catch block. Rethrows what is neither bad input nor a lack of memory.
-std::string current_error_message();
+struct Failure {
+  const char* name = "";  // "ModelError" for bad input. The host takes any other for a crash.
+  std::string message;
+};
 
-// Throws a JavaScript Error named "ModelError".
-[[noreturn]] void throw_to_javascript(const std::string& message);
+// Call inside a catch block.
+Failure current_failure();
+
+[[noreturn]] void throw_to_javascript(const Failure& failure);
 
 template <class Call>
 decltype(auto) translating_errors(const Call& call) {
-  std::string message;
+  Failure failure;
   try {
     return call();
   } catch (...) {
-    message = current_error_message();
+    failure = current_failure();
   }
-  throw_to_javascript(message);
+  throw_to_javascript(failure);
 }
 
 template <auto Method, class Class, class Result, class... Arguments>

@@ -7,13 +7,12 @@ netloupe_schemas(lite formats/lite)
 
 netloupe_library(formats formats/detect reader)
 
-# netloupe_format(NAME DEPENDENCY...): the reader in NAME/, with metadata/NAME.json built in.
+# netloupe_format(NAME DEPENDENCY...): the reader in NAME/, with the table metadata/NAME.json.
 function(netloupe_format name)
   netloupe_library(${name} formats/${name} ${ARGN})
   netloupe_schemas(${name} formats/${name})
-  configure_file(${PROJECT_SOURCE_DIR}/cmake/table.cpp.in ${name}_table.cpp)
-  target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_table.cpp)
-  target_compile_options(${name} PRIVATE --embed-dir=${PROJECT_SOURCE_DIR}/metadata)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/metadata/${name}.json
+       ${PROJECT_BINARY_DIR}/assets/${name}.json SYMBOLIC)
   target_link_libraries(formats PUBLIC ${name})
 endfunction()
 

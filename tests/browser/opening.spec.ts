@@ -17,7 +17,9 @@ async function open(page: Page, site: Site, url: string) {
   return page.locator("netloupe-viewer").evaluate((viewer, src) => {
     viewer.setAttribute("src", src);
     return new Promise((resolve) => {
-      viewer.addEventListener("load", ({ detail: { model } }) => resolve([model.name, ...model.warnings]));
+      viewer.addEventListener("load", ({ detail: { model } }) =>
+        resolve([model.name, ...model.warnings]),
+      );
       viewer.addEventListener("error", ({ detail }) => resolve(detail.message));
     });
   }, url);
@@ -50,7 +52,11 @@ function serveRanges(site: Site, path: string, bytes: Buffer, delay = 0) {
   return { url, traffic };
 }
 
-test("a large model is read by ranges, also from another origin", async ({ page, site, otherSite }) => {
+test("a large model is read by ranges, also from another origin", async ({
+  page,
+  site,
+  otherSite,
+}) => {
   const model = largeModel(24);
   for (const host of [site, otherSite]) {
     const { url, traffic } = serveRanges(host, "/large.onnx", model);
@@ -67,7 +73,11 @@ test("it is downloaded where there are no ranges, or they are slow", async ({ pa
   expect(traffic.wholeDownloads).toBe(1);
 });
 
-test("a companion is found beside the model, and nowhere else", async ({ page, site, otherSite }) => {
+test("a companion is found beside the model, and nowhere else", async ({
+  page,
+  site,
+  otherSite,
+}) => {
   const withData = (location: string) =>
     site.put("/m/a.onnx", oneWeightModel({ dims: [1, 1], external: { location } }));
   site.put("/m/w.bin", "1234");
@@ -81,7 +91,10 @@ test("a companion is found beside the model, and nowhere else", async ({ page, s
 
 test("a model opens from a zip or a gzip", async ({ page, site }) => {
   const read = (name: string) => readFileSync(sample(`tnn/${name}`));
-  const zip = zipSync({ "n/a.tnnmodel": read("convnet.tnnmodel"), "n/a.tnnproto": read("convnet.tnnproto") });
+  const zip = zipSync({
+    "n/a.tnnmodel": read("convnet.tnnmodel"),
+    "n/a.tnnproto": read("convnet.tnnproto"),
+  });
   expect(await open(page, site, site.put("/a.zip", zip))).toEqual(["a.tnnproto"]);
   const gzip = gzipSync(readFileSync(sample("mnn/convnet.mnn")));
   expect(await open(page, site, site.put("/b.mnn.gz", gzip))).toEqual(["b.mnn"]);

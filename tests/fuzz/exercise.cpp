@@ -52,7 +52,8 @@ void draw(Document& document, GraphId graph, const char* options) {
   stage.show(cat(R"({"graph":)", graph, ",", options, "}"));
   stage.opening(R"({"width":800,"height":600})");
   for (const char* pixel : {"1", "40"}) {
-    stage.view(cat(R"({"area":{"width":9999,"height":9999},"pixel":{"width":)", pixel, R"(,"height":)", pixel, "}}"));
+    stage.view(cat(R"({"area":{"width":9999,"height":9999},"pixel":{"width":)", pixel,
+                   R"(,"height":)", pixel, "}}"));
   }
 }
 

@@ -50,7 +50,14 @@ test("inspect --json keeps to the contract", (t) => {
     return [name, dtype, shape, inferred, constant, quantization];
   };
   assert.deepEqual(facts(inputs[0]), ["x", "float32", ["batch", 2], false, false, null]);
-  assert.deepEqual(facts(nodes[0].inputs[1].values[0]), ["w", "float32", [2, 3], false, true, null]);
+  assert.deepEqual(facts(nodes[0].inputs[1].values[0]), [
+    "w",
+    "float32",
+    [2, 3],
+    false,
+    true,
+    null,
+  ]);
   assert.deepEqual(facts(outputs[0]), ["y", "float32", ["batch", 3], true, false, null]);
 });
 
@@ -77,7 +84,8 @@ test("render takes the view options", () => {
 
 test("layers follows --input", (t) => {
   const model = scratch(t, { "a.onnx": dense })("a.onnx");
-  const row = (...flags: string[]) => netloupe("layers", model, "--csv", ...flags).stdout.split("\r\n")[1];
+  const row = (...flags: string[]) =>
+    netloupe("layers", model, "--csv", ...flags).stdout.split("\r\n")[1];
   assert.equal(row(), "0,0,dense,MatMul,,batchx3,true,6,24,,");
   assert.equal(row("--input", "x=5,2"), "0,0,dense,MatMul,,5x3,true,6,24,30,60");
   assert.match(netloupe("layers", model).stdout, /MACs: the total lacks 1 of 1 nodes/);
@@ -94,8 +102,12 @@ test("check exits 3 on findings", (t) => {
 
 test("--metadata teaches an operator", (t) => {
   const at = scratch(t, {
-    "a.onnx": onnxModel({ nodes: [{ type: "Warp", inputs: ["x"], outputs: ["y"] }], inputs: { x: [1] } }),
-    "own.json": '\uFEFF[{"name": "Warp", "category": "Transform",\r\n"inputs": [{"name": "image"}]}]',
+    "a.onnx": onnxModel({
+      nodes: [{ type: "Warp", inputs: ["x"], outputs: ["y"] }],
+      inputs: { x: [1] },
+    }),
+    "own.json":
+      '\uFEFF[{"name": "Warp", "category": "Transform",\r\n"inputs": [{"name": "image"}]}]',
     "broken.json": "[{]",
   });
   assert.match(inspect(at("a.onnx")).warnings[0], /"Warp"/);

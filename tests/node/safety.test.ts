@@ -12,7 +12,7 @@ const external = (location: string) => oneWeightModel({ dims: [1, 1], external: 
 
 test("text from a model stays text in every output", (t) => {
   const name = Buffer.concat([
-    Buffer.from('=1+1</text><script>"\'&]]>\x1b[2J\u009b\0卷积'),
+    Buffer.from("=1+1</text><script>\"'&]]>\x1b[2J\u009b\0卷积"),
     Buffer.from([0xff]),
   ]);
   const nodes = [{ type: name, name, inputs: ["x", name], outputs: ["y"], texts: [[name, name]] }];
@@ -43,7 +43,12 @@ test("external data can't come from outside the model's folder", (t) => {
 });
 
 test("an output never replaces an input, and a failure leaves nothing half-written", (t) => {
-  const at = scratch(t, { "a.onnx": external("w.bin"), "w.bin": "1234", "b.onnx": external("no"), old: "old" });
+  const at = scratch(t, {
+    "a.onnx": external("w.bin"),
+    "w.bin": "1234",
+    "b.onnx": external("no"),
+    old: "old",
+  });
   fs.symlinkSync(at("a.onnx"), at("alias"));
   for (const output of ["a.onnx", "w.bin", "alias"]) {
     assert.equal(netloupe("render", at("a.onnx"), "-o", at(output)).status, 2, output);
@@ -57,7 +62,10 @@ test("an output never replaces an input, and a failure leaves nothing half-writt
 test("an archive that unpacks without end is refused at the limit", (t) => {
   const member = gzipSync(Buffer.alloc(2 ** 24));
   const bomb = scratch(t, { "a.gz": Buffer.concat(Array(40).fill(member)) })("a.gz");
-  assert.match(netloupe("inspect", bomb).stderr, /a\.gz: it unpacks past netloupe's limit of \d+ MiB/);
+  assert.match(
+    netloupe("inspect", bomb).stderr,
+    /a\.gz: it unpacks past netloupe's limit of \d+ MiB/,
+  );
 });
 
 test("view serves the page and that model's files, and nothing else", async (t) => {

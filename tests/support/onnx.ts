@@ -10,7 +10,8 @@ function varint(number: number): number[] {
 export function field(number: number, ...values: Content[]): Buffer {
   return Buffer.concat(
     values.flatMap((value) => {
-      if (typeof value === "number") return [Buffer.from([...varint(number * 8), ...varint(value)])];
+      if (typeof value === "number")
+        return [Buffer.from([...varint(number * 8), ...varint(value)])];
       const bytes = Buffer.from(value);
       return [Buffer.from([...varint(number * 8 + 2), ...varint(bytes.length)]), bytes];
     }),
@@ -21,6 +22,7 @@ const message = (...fields: Uint8Array[]) => Buffer.concat(fields);
 
 export interface Weight {
   name: Content;
+  type?: "float32" | "int8";
   dims: number[];
   values?: number[] | Float32Array;
   external?: { location: string; offset?: number };
@@ -42,16 +44,22 @@ export interface Graph {
   outputs?: Content[];
 }
 
-function tensor({ name, dims, values, external }: Weight): Buffer {
+function tensor({ name, type, dims, values, external }: Weight): Buffer {
   const entry = (key: string, value: string) => field(13, message(field(1, key), field(2, value)));
   const data = external
-    ? [entry("location", external.location), entry("offset", `${external.offset ?? 0}`), field(14, 1)]
+    ? [
+        entry("location", external.location),
+        entry("offset", `${external.offset ?? 0}`),
+        field(14, 1),
+      ]
     : [field(9, new Uint8Array(Float32Array.from(values ?? []).buffer))];
-  return message(field(1, ...dims), field(2, 1), field(8, name), ...data);
+  return message(field(1, ...dims), field(2, type === "int8" ? 3 : 1), field(8, name), ...data);
 }
 
 function node({ type, name = "", inputs, outputs, texts = [] }: Node): Buffer {
-  const attributes = texts.map(([key, text]) => message(field(1, key), field(4, text), field(20, 3)));
+  const attributes = texts.map(([key, text]) =>
+    message(field(1, key), field(4, text), field(20, 3)),
+  );
   return message(
     field(1, ...inputs),
     field(2, ...outputs),

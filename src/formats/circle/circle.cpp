@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "circle_bfbs_generated.h"
 #include "circle_generated.h"
 #include "formats/circle/compiler_tables.h"
 #include "formats/circle/ggml.h"
@@ -17,7 +16,7 @@ class Circle final : public lite::Vendor {
  public:
   explicit Circle(const flat::Image& image) : image_(image) {}
 
-  flat::Schema schema() const override { return flat::Schema(schema::TensorBinarySchema::data()); }
+  flat::Schema schema() const override { return flat::Schema("circle.bfbs"); }
 
   void amend(const lite::schema::Tensor& stored, Tensor& data, Value& value) override {
     using lite::schema::TensorType;
@@ -59,10 +58,7 @@ std::string documentation(const Node& node) {
 
 }  // namespace
 
-const Format kFormat{.name = "circle",
-                     .recognize = recognize,
-                     .read = read,
-                     .operator_table = operator_table,
-                     .documentation = documentation};
+const Format kFormat{
+    .name = "circle", .recognize = recognize, .read = read, .documentation = documentation};
 
 }  // namespace netloupe::circle

@@ -6,7 +6,4 @@ namespace netloupe::circle {
 
 extern const Format kFormat;
 
-// metadata/circle.json, built in.
-std::string_view operator_table();
-
 }  // namespace netloupe::circle

@@ -9,6 +9,7 @@
 #include "formats/mnn/mnn.h"
 #include "formats/om/om.h"
 #include "formats/onnx/onnx.h"
+#include "formats/reader/asset.h"
 #include "formats/rknn/rknn.h"
 #include "formats/tflite/tflite.h"
 #include "formats/tnn/tnn.h"
@@ -42,7 +43,7 @@ const Format* recognize(const Range& file) {
 const OperatorTable& built_in_operators(const Format& format) {
   static std::array<OperatorTable, kFormats.size()> tables;
   OperatorTable& table = tables[std::ranges::find(kFormats, &format) - kFormats.begin()];
-  if (table.entries().empty()) table.load(format.operator_table());
+  if (table.entries().empty()) table.load(asset(cat(format.name, ".json")));
   return table;
 }
 

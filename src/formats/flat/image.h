@@ -1,6 +1,6 @@
 // A checked flatbuffer for generated accessors, whose numbers stay in the file.
 //
-//   const flat::Image image(file, flat::Schema(schema::NetBinarySchema::data()), model.budget());
+//   const flat::Image image(file, flat::Schema("mnn.bfbs"), model.budget());
 //   for (const schema::Op* op : flat::each(image.root<schema::Net>().oplists()))
 //     use(flat::text(op->name()), image.ints(op->inputIndexes()));
 //

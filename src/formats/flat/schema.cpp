@@ -2,9 +2,13 @@
 
 #include <cassert>
 
+#include "formats/reader/asset.h"
 #include "io/text.h"
 
 namespace netloupe::flat {
+
+Schema::Schema(const char* asset_name)
+    : Schema(reinterpret_cast<const uint8_t*>(asset(asset_name).data())) {}
 
 std::string Schema::qualified(std::string_view name) const {
   const std::string_view root_name = root().name()->string_view();

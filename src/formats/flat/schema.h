@@ -1,4 +1,4 @@
-// The reflection data that flatc emits for a .fbs: Schema(schema::NetBinarySchema::data()).
+// The reflection data that flatc emits for a .fbs: Schema("mnn.bfbs").
 // A schema has one namespace and a root_type, and no structs, arrays or vectors of unions.
 #pragma once
 
@@ -14,6 +14,7 @@ using TableType = reflection::Object;
 class Schema {
  public:
   explicit Schema(const uint8_t* data) : schema_(reflection::GetSchema(data)) {}
+  explicit Schema(const char* asset_name);
 
   // Names are without the namespace, and must be in the schema.
   const TableType& table(std::string_view name) const;

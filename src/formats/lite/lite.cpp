@@ -6,7 +6,6 @@
 #include "formats/lite/metadata.h"
 #include "formats/lite/operators.h"
 #include "formats/lite/tensors.h"
-#include "lite_bfbs_generated.h"
 
 namespace netloupe::lite {
 namespace {
@@ -77,7 +76,7 @@ void read_signature(const schema::SignatureDef& stored, ModelBuilder& model) {
 }  // namespace
 
 flat::Image open_image(const Input& input, ModelBuilder& model) {
-  return {input.bytes, flat::Schema(schema::ModelBinarySchema::data()), model.budget()};
+  return {input.bytes, flat::Schema("lite.bfbs"), model.budget()};
 }
 
 void read(const File& file) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "descriptions_bfbs_generated.h"
 #include "descriptions_generated.h"
 #include "formats/lite/flexbuffer.h"
 #include "formats/lite/tensors.h"
@@ -15,9 +14,7 @@ using flat::each;
 using flat::text;
 using TensorDescriptions = flatbuffers::Vector<flatbuffers::Offset<descriptions::TensorMetadata>>;
 
-flat::Schema descriptions_schema() {
-  return flat::Schema(descriptions::ModelMetadataBinarySchema::data());
-}
+flat::Schema descriptions_schema() { return flat::Schema("descriptions.bfbs"); }
 
 void add_text(Attributes& attributes, std::string_view name, const flatbuffers::String* stored) {
   if (!text(stored).empty()) add(attributes, name, text(stored));

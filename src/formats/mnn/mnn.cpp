@@ -7,7 +7,6 @@
 #include "formats/mnn/graph.h"
 #include "formats/mnn/lower.h"
 #include "formats/mnn/ops.h"
-#include "mnn_bfbs_generated.h"
 
 namespace netloupe::mnn {
 namespace {
@@ -71,8 +70,8 @@ void read_properties(const Context& context, const schema::Net& net) {
 
 void read(const Input& input, ModelBuilder& model) {
   // Until 2021 the field of extraInfo held another table.
-  const flat::Image image(input.bytes, flat::Schema(schema::NetBinarySchema::data()),
-                          model.budget(), {.tolerated = "extraInfo"});
+  const flat::Image image(input.bytes, flat::Schema("mnn.bfbs"), model.budget(),
+                          {.tolerated = "extraInfo"});
   const auto& net = image.root<schema::Net>();
   WeightFiles files(input, model);
   const Context context{image, input.operators, files, model};
@@ -107,7 +106,6 @@ std::string documentation(const Node& node) {
 const Format kFormat{.name = "mnn",
                      .recognize = recognize,
                      .read = read,
-                     .operator_table = operator_table,
                      .documentation = documentation,
                      .lower = lower};
 

@@ -26,10 +26,6 @@ void read(const Input& input, ModelBuilder& model) {
 
 }  // namespace
 
-const Format kFormat{.name = "om",
-                     .recognize = recognize,
-                     .read = read,
-                     .operator_table = operator_table,
-                     .lower = lower};
+const Format kFormat{.name = "om", .recognize = recognize, .read = read, .lower = lower};
 
 }  // namespace netloupe::om

@@ -121,7 +121,6 @@ std::string documentation(const Node& node) {
 const Format kFormat{.name = "onnx",
                      .recognize = recognize,
                      .read = read,
-                     .operator_table = operator_table,
                      .documentation = documentation,
                      .lower = lower};
 

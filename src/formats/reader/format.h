@@ -42,7 +42,6 @@ struct Format {
   // read() can say so. An Error counts as a no.
   bool (*recognize)(const Range& file);
   void (*read)(const Input& input, ModelBuilder& model);
-  std::string_view (*operator_table)();
   // The vendor's page on an operator whose entry has no "url". Optional.
   std::string (*documentation)(const Node& node);
   Lowering lower;  // Optional.

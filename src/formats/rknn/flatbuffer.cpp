@@ -4,7 +4,6 @@
 #include "formats/rknn/encodings.h"
 #include "formats/rknn/toolkit2.h"
 #include "json/parse.h"
-#include "rknn_bfbs_generated.h"
 #include "rknn_generated.h"
 
 namespace netloupe::rknn {
@@ -154,7 +153,7 @@ struct Reader {
 }  // namespace
 
 void read_flatbuffer(const Range& bytes, const OperatorTable& operators, ModelBuilder& model) {
-  const flat::Image image(bytes, flat::Schema(schema::ModelBinarySchema::data()), model.budget());
+  const flat::Image image(bytes, flat::Schema("rknn.bfbs"), model.budget());
   const auto& root = image.root<schema::Model>();
   Reader reader{image, operators, model,
                 each(root.buffers()).size() > 0 ? root.buffers() : root.old_buffers()};
@@ -178,7 +177,7 @@ void read_flatbuffer(const Range& bytes, const OperatorTable& operators, ModelBu
 
 void read_compact_flatbuffer(const Range& bytes, const Range& weights,
                              const OperatorTable& operators, ModelBuilder& model) {
-  const flat::Image image(bytes, flat::Schema(schema::ModelBinarySchema::data()), model.budget(),
+  const flat::Image image(bytes, flat::Schema("rknn.bfbs"), model.budget(),
                           {.root = "CompactModel"});
   Reader{image, operators, model, nullptr, weights}.read_model(image.root<schema::CompactModel>());
 }

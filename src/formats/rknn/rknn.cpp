@@ -160,7 +160,6 @@ std::string documentation(const Node& node) {
 const Format kFormat{.name = "rknn",
                      .recognize = recognize,
                      .read = read,
-                     .operator_table = operator_table,
                      .documentation = documentation,
                      .lower = lower};
 

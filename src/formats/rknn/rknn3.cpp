@@ -2,7 +2,6 @@
 
 #include "formats/flat/attributes.h"
 #include "formats/rknn/json_values.h"
-#include "rknn_bfbs_generated.h"
 #include "rknn_generated.h"
 
 namespace netloupe::rknn {
@@ -16,7 +15,7 @@ constexpr std::string_view kModelTag = "RKNX_SUB";
 constexpr uint64_t kModelAfterTag = 0x58;
 
 flat::Image open_table(const Range& bytes, std::string_view root, ModelBuilder& model) {
-  return {bytes, flat::Schema(schema::ModelBinarySchema::data()), model.budget(), {.root = root}};
+  return {bytes, flat::Schema("rknn.bfbs"), model.budget(), {.root = root}};
 }
 
 void read_rknn3_header(const Range& bytes, ModelBuilder& model) {

@@ -3,7 +3,6 @@
 #include "formats/tflite/tflite.h"
 
 #include "formats/lite/lite.h"
-#include "tflite_bfbs_generated.h"
 #include "tflite_generated.h"
 
 namespace netloupe::tflite {
@@ -33,7 +32,7 @@ class Tflite final : public lite::Vendor {
     }
   }
 
-  flat::Schema schema() const override { return flat::Schema(schema::ModelBinarySchema::data()); }
+  flat::Schema schema() const override { return flat::Schema("tflite.bfbs"); }
 
   void amend(const lite::schema::Tensor& stored, Tensor& data, Value& /*value*/) override {
     if (data.type == ElementType::kUnknown) data.type = own_type(stored.type());
@@ -92,10 +91,7 @@ void read(const Input& input, ModelBuilder& model) {
 
 }  // namespace
 
-const Format kFormat{.name = "tflite",
-                     .recognize = recognize,
-                     .read = read,
-                     .operator_table = operator_table,
-                     .documentation = lite::documentation};
+const Format kFormat{
+    .name = "tflite", .recognize = recognize, .read = read, .documentation = lite::documentation};
 
 }  // namespace netloupe::tflite

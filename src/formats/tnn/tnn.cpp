@@ -154,7 +154,6 @@ std::string documentation(const Node& /*node*/) {
 const Format kFormat{.name = "tnn",
                      .recognize = recognize,
                      .read = read,
-                     .operator_table = operator_table,
                      .documentation = documentation,
                      .lower = lower};
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "circle_bfbs_generated.h"
+#include "formats/reader/asset.h"
 #include "formats/tflite/lite_json.h"
 #include "formats/tflite/tables.h"
 #include "formats/tflite/tflite.h"
@@ -40,13 +40,12 @@ TEST(Circle, ADamagedCompilerTableIsAWarning) {
 }
 
 TEST(Circle, TableHasEveryOperatorAndAgreesWithTheSchema) {
-  expect_complete_table(circle::kFormat, flat::Schema(circle::schema::TensorBinarySchema::data()),
-                        -9);
+  expect_complete_table(circle::kFormat, flat::Schema("circle.bfbs"), -9);
 }
 
 TEST(Circle, SharedOperatorsHaveTheSameEntriesAsInTensorFlowLite) {
-  const Datum own = parse_json(circle::operator_table());
-  const Datum shared = parse_json(tflite::operator_table());
+  const Datum own = parse_json(asset("circle.json"));
+  const Datum shared = parse_json(asset("tflite.json"));
   for (size_t index = 0; !shared.items()[index]["number"].is_null(); ++index) {
     if (shared.items()[index]["name"].as_text() == "BATCH_MATMUL") continue;
     EXPECT_EQ(datum_text(own.items()[index], 10'000), datum_text(shared.items()[index], 10'000));

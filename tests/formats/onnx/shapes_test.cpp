@@ -3,6 +3,7 @@
 
 #include "analysis/infer.h"
 #include "formats/onnx/onnx.h"
+#include "formats/reader/asset.h"
 
 namespace netloupe::onnx {
 namespace {
@@ -12,7 +13,7 @@ std::string output_shapes(std::string_view type, int64_t opset, const std::vecto
                           Attributes attributes, size_t output_count = 1) {
   static const OperatorTable kTable = [] {
     OperatorTable table;
-    table.load(operator_table());
+    table.load(asset("onnx.json"));
     return table;
   }();
   ModelBuilder builder(1 << 20);

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include "formats/flat/attributes.h"
-#include "lite_bfbs_generated.h"
 #include "support/sample.h"
 
 namespace netloupe::testing {
@@ -42,7 +41,7 @@ inline void expect_complete_table(const Format& format, flat::Schema own, int64_
     const Operator* entry = table.find(number);
     EXPECT_TRUE(entry != nullptr && !entry->category.empty()) << number;
   }
-  const flat::Schema shared(lite::schema::ModelBinarySchema::data());
+  const flat::Schema shared("lite.bfbs");
   EXPECT_GT(expect_same_defaults(table, shared, "BuiltinOptions"), 100);
   EXPECT_GT(expect_same_defaults(table, shared, "BuiltinOptions2"), 20);
   EXPECT_GT(expect_same_defaults(table, own, "BuiltinOptions"), 0);

@@ -9,7 +9,6 @@
 #include "formats/tflite/lite_json.h"
 #include "formats/tflite/tables.h"
 #include "tensor/reader.h"
-#include "tflite_bfbs_generated.h"
 
 namespace netloupe::testing {
 namespace {
@@ -124,8 +123,7 @@ TEST(Tflite, HeavySamplesReadAlikeInsideAndPastTheFlatbuffer) {
 }
 
 TEST(Tflite, TableHasEveryOperatorAndAgreesWithTheSchema) {
-  expect_complete_table(tflite::kFormat, flat::Schema(tflite::schema::ModelBinarySchema::data()),
-                        0);
+  expect_complete_table(tflite::kFormat, flat::Schema("tflite.bfbs"), 0);
 }
 
 Datum decoded(const flexbuffers::Builder& builder) {

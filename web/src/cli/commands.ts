@@ -9,7 +9,6 @@ import { openModel } from "./disk.ts";
 import { printable, write } from "./output.ts";
 
 const costs = ["parameters", "weightBytes", "macs", "outputBytes"] as const;
-const widgetFiles = ["netloupe.js", "netloupe-worker.js", "netloupe.wasm", "netloupe-notices.txt"];
 
 function chosenGraph(session: Session, given: string | undefined): number | undefined {
   if (given === undefined) return undefined;
@@ -117,10 +116,13 @@ export async function check(call: Call): Promise<void> {
 }
 
 export async function assets({ path: folder }: Call): Promise<void> {
+  const widgetFiles = fs
+    .readdirSync(import.meta.dirname)
+    .filter((name) => name.startsWith("netloupe"));
   fs.mkdirSync(folder, { recursive: true });
   for (const name of widgetFiles) {
     const source = path.join(import.meta.dirname, name);
     await write(path.join(folder, name), [fs.readFileSync(source)], [source]);
   }
-  console.log(`Copied ${widgetFiles.join(", ")} to ${printable(folder)}`);
+  console.log(`Copied the widget's ${widgetFiles.length} files to ${printable(folder)}`);
 }

@@ -2,11 +2,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { chooseModel } from "../core/choose.ts";
 import { messageOf } from "../core/errors.ts";
 import { type ByteSource, memorySource } from "../core/files.ts";
-import { loadCore } from "../core/load.ts";
-import { Session } from "../core/session.ts";
+import { openFiles } from "../core/load.ts";
+import type { Session } from "../core/session.ts";
 import { type Call, inputSizes } from "./call.ts";
 
 export interface OpenModel {
@@ -87,9 +86,8 @@ export async function openModel({ path: file, flags }: Call): Promise<OpenModel>
   };
 
   const given = { path: path.basename(file), bytes: withName(file, diskSource), neighbour };
-  const core = await loadCore();
   const storedShapes = !flags["no-stored-shapes"];
-  const session = new Session(core, chooseModel(core, [given]), {
+  const session = await openFiles([given], {
     operators,
     inputs,
     storedShapes,

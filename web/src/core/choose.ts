@@ -1,7 +1,8 @@
 // From the files that a user gave to one model and its companions.
 import { unpack } from "./archives.ts";
-import { ModelError, translatingErrors } from "./errors.ts";
-import { type ByteSource, baseName, hostSource, type ModelFile } from "./files.ts";
+import { formatOf } from "./assets.ts";
+import { ModelError } from "./errors.ts";
+import { type ByteSource, baseName, type ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
 
 export interface GivenFile {
@@ -18,9 +19,7 @@ const graphName = /\.(onnx|tflite|lite|circle|rknn|nbg?|omc?|mnn|tnnproto|rapidp
 function findModel(core: Core, files: GivenFile[]): GivenFile | undefined {
   const likely = files.filter((file) => graphName.test(file.path));
   const others = files.filter((file) => !graphName.test(file.path));
-  return [...likely, ...others].find((file) =>
-    translatingErrors(core, () => core.isModel(hostSource(file.bytes))),
-  );
+  return [...likely, ...others].find((file) => formatOf(core, file.bytes) !== "");
 }
 
 /** By path from the model's folder, else in other letter case, else by name if only one has it. */

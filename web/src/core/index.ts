@@ -1,8 +1,7 @@
 // "netloupe/core": the readers with no DOM, for Node, workers and browsers.
-import { chooseModel } from "./choose.ts";
 import { type ByteSource, memorySource } from "./files.ts";
-import { loadCore } from "./load.ts";
-import { type OpenOptions, Session } from "./session.ts";
+import { openFiles } from "./load.ts";
+import type { OpenOptions, Session } from "./session.ts";
 
 export { svgPieces } from "../picture/export.ts";
 export type { ExportRequest, ViewOptions } from "../picture/types.ts";
@@ -21,10 +20,9 @@ export async function openModel(
   files: NamedBytes | NamedBytes[],
   options?: OpenOptions,
 ): Promise<Session> {
-  const core = await loadCore();
   const given = [files].flat().map(({ name, bytes }) => ({
     path: name,
     bytes: ArrayBuffer.isView(bytes) ? memorySource(bytes) : bytes,
   }));
-  return new Session(core, chooseModel(core, given), options);
+  return openFiles(given, options);
 }

@@ -1,6 +1,6 @@
 // The page's end of the core, which runs in a worker of its own.
-import { type Remote, wrap } from "comlink";
-import { compileCore } from "../core/compile.ts";
+import { proxy, type Remote, wrap } from "comlink";
+import { compileCore, formats, loadAssets } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest, ModelInfo } from "../core/types.ts";
@@ -30,7 +30,7 @@ function workerScript(): string {
 class Connection {
   readonly worker = new Worker(workerScript(), { type: "module", name: "netloupe" });
   readonly host = wrap<Host>(this.worker);
-  readonly ready = compileCore().then((compiled) => this.host.start(compiled));
+  readonly ready = compileCore().then((compiled) => this.host.start(compiled, proxy(loadAssets)));
   readonly #waiting = new Set<(reason: Error) => void>();
   #ended: Error | undefined;
 
@@ -58,9 +58,17 @@ export class CoreClient {
   #opening: { onProgress?(progress: Progress): void } | undefined;
   #session: RemoteSession | undefined;
 
-  /** Starts the worker and its core ahead of the first open(). */
+  /** Starts the worker and its core, and readies every format until a model is chosen. */
   async start(): Promise<void> {
     const connection = this.#connect();
+    await this.#ready(connection);
+    for (const format of formats) {
+      if (this.#opening || this.#session) return;
+      await connection.until(connection.host.prepare(format));
+    }
+  }
+
+  async #ready(connection: Connection): Promise<void> {
     try {
       await connection.until(connection.ready);
     } catch (error) {
@@ -80,7 +88,7 @@ export class CoreClient {
     this.#opening = opening;
     try {
       const connection = this.#connect();
-      await this.start();
+      await this.#ready(connection);
       const model = await connection.until(connection.host.open(request));
       // Comlink's types don't follow a property to the object behind it, though its proxies do.
       this.#session = connection.host.session as unknown as RemoteSession;

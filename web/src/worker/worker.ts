@@ -1,5 +1,6 @@
 // The worker: one instance of the core, and at most one open model.
 import { expose } from "comlink";
+import { type AssetLoader, formatOf, provideAssets } from "../core/assets.ts";
 import { chooseModel, type GivenFile } from "../core/choose.ts";
 import { baseName } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
@@ -44,17 +45,23 @@ async function gather(sources: FileSource[], tryRanges: boolean): Promise<GivenF
 
 class Host {
   session: Session | undefined;
-  #core: Promise<Core> | undefined;
+  // The client calls start() first, and waits for it.
+  #core!: Core;
+  #loadAssets!: AssetLoader;
 
-  async start(compiled: WebAssembly.Module): Promise<void> {
-    this.#core = instantiate(compiled);
-    (await this.#core).onCrash = (error) => notify({ crash: error.message });
+  async start(compiled: WebAssembly.Module, loadAssets: AssetLoader): Promise<void> {
+    this.#loadAssets = loadAssets;
+    this.#core = await instantiate(compiled);
+    this.#core.onCrash = (error) => notify({ crash: error.message });
+  }
+
+  prepare(format: string): Promise<void> {
+    return provideAssets(this.#core, format, this.#loadAssets);
   }
 
   async open(request: OpenRequest, tryRanges = true): Promise<ModelInfo> {
     this.session?.close();
     this.session = undefined;
-    const core = await (this.#core as Promise<Core>);
     const operators = await Promise.all((request.operators ?? []).map(readTable));
     const files = await gather(request.files, tryRanges);
     const remote = files.map((file) => file.bytes).filter((bytes) => bytes instanceof RangeSource);
@@ -62,10 +69,9 @@ class Host {
 
     report({ phase: "read", loaded: 0, total: null });
     try {
-      const session = new Session(core, chooseModel(core, files), {
-        operators,
-        inputs: request.inputs,
-      });
+      const model = chooseModel(this.#core, files);
+      await this.prepare(formatOf(this.#core, model.bytes));
+      const session = new Session(this.#core, model, { operators, inputs: request.inputs });
       this.session = session;
       for (const bytes of remote) bytes.settle();
       if (!rangesWereSlow()) return session.model();

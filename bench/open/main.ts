@@ -1,0 +1,197 @@
+// Measures opening and moving in Chromium, and prints Markdown. docs/performance.md has the method.
+import fs from "node:fs";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import send from "send";
+import { frameWork, inFreshTab, listen, peakMebibytes, percentile, settle } from "./browser.ts";
+import { checkSpeed, farEnd } from "./core.ts";
+import { generated, root, withHeavy } from "./models.ts";
+import { domSize, netloupe, netron, type Viewer, wheel, whenLoaded } from "./viewers.ts";
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    netron: { type: "string" },
+    model: { type: "string", multiple: true, default: [] },
+    runs: { type: "string", default: "5" },
+  },
+});
+const ours = await netloupe(path.join(root, "dist"));
+const theirs = flags.netron ? await netron(flags.netron) : undefined;
+const formats = ["circle", "mnn", "om", "onnx", "rknn", "tflite", "tnn"];
+
+/** Medians, each run in a new browser. */
+async function measure(viewer: Viewer | undefined, files: string[]) {
+  const times: number[] = [];
+  const peaks: number[] = [];
+  for (let run = 0; viewer && run < Number(flags.runs); run++) {
+    await inFreshTab(async (tab) => {
+      times.push(await viewer.open(tab, files));
+      peaks.push(await peakMebibytes(tab));
+    });
+  }
+  return { ms: percentile(times, 0.5), mib: percentile(peaks, 0.5) };
+}
+
+function row(...cells: (string | number | undefined)[]): void {
+  const text = (cell: string | number | undefined) => {
+    if (typeof cell === "string") return cell;
+    return cell === undefined || Number.isNaN(cell)
+      ? "-"
+      : cell.toFixed(Math.abs(cell) < 30 ? 1 : 0);
+  };
+  console.log(`| ${cells.map(text).join(" | ")} |`);
+}
+
+function table(...titles: string[]): void {
+  console.log();
+  row(...titles);
+  row(...titles.map(() => "---"));
+}
+
+const sections: Record<string, () => Promise<void>> = {
+  async opening() {
+    table("Model", "netloupe, ms", "MiB", "Netron, ms", "MiB", "Times faster");
+    const models = flags.model.filter((file) => !file.endsWith(".mnn"));
+    for (const file of [...models, generated("transformer", 1000)]) {
+      const own = await measure(ours, [file]);
+      const other = await measure(theirs, [file]);
+      row(path.basename(file), own.ms, own.mib, other.ms, other.mib, other.ms / own.ms);
+    }
+  },
+
+  // Netron doesn't finish the large MNN graphs, so they are held against a plain chain.
+  async mnn() {
+    table("Model", "ms", "A chain of as many nodes, ms", "Ratio");
+    const { openModel } = await import(path.join(root, "dist/core.js"));
+    for (const file of flags.model.filter((name) => name.endsWith(".mnn"))) {
+      const session = await openModel({ name: "model", bytes: fs.readFileSync(file) });
+      const { nodes } = session.model().graphs[0];
+      const real = await measure(ours, [file]);
+      const chain = await measure(ours, [generated("chain", nodes)]);
+      row(`${path.basename(file)} (${nodes} nodes)`, real.ms, chain.ms, real.ms / chain.ms);
+    }
+  },
+
+  async growth() {
+    table(
+      "Graph",
+      "10,000 nodes, ms",
+      "MiB",
+      "100,000 nodes, ms",
+      "MiB",
+      "Time grows",
+      "Memory grows",
+    );
+    for (const shape of ["chain", "transformer", "densenet"]) {
+      const small = await measure(ours, [generated(shape, 10_000)]);
+      const large = await measure(ours, [generated(shape, 100_000)]);
+      row(
+        shape,
+        small.ms,
+        small.mib,
+        large.ms,
+        large.mib,
+        large.ms / small.ms,
+        large.mib / small.mib,
+      );
+    }
+  },
+
+  async weights() {
+    table(
+      "300 nodes",
+      "1 MB, ms",
+      "1 GB, ms",
+      "MiB more",
+      "3 GB, ms",
+      "5 GB, ms",
+      "Far end",
+      "Netron 1 GB, ms",
+    );
+    for (const format of formats) {
+      const results = [];
+      for (const bytes of [1e6, 1e9, 3e9, 5e9]) {
+        const result = await withHeavy(format, 300, bytes, async (files) => ({
+          ...(await measure(ours, files)),
+          last: await farEnd(files),
+          netron: await measure(format === "onnx" && bytes === 1e9 ? theirs : undefined, files),
+        }));
+        results.push(result);
+      }
+      const [tiny, one, three, five] = results;
+      const ends = results.every((result) => !result || result.last === "42") ? "right" : "WRONG";
+      const more = one && tiny && one.mib - tiny.mib;
+      row(format, tiny?.ms, one?.ms, more, three?.ms, five?.ms, ends, one?.netron.ms);
+    }
+  },
+
+  async url() {
+    table("1 GB by URL", "ms", "Share of its bytes sent, %");
+    for (const format of formats) {
+      await withHeavy(format, 300, 1e9, async ([file = ""]) => {
+        let sent = 0;
+        const origin = await listen((request, response) => {
+          response.setHeader("Access-Control-Allow-Origin", "*");
+          const before = request.socket.bytesWritten;
+          response.on("close", () => {
+            sent += request.socket.bytesWritten - before;
+          });
+          send(request, request.url ?? "", { root: path.dirname(file) }).pipe(response);
+        });
+        const ms = await inFreshTab(async (tab) => {
+          await tab.page.goto(`${ours.origin}/?groups=none`);
+          await settle(tab);
+          return tab.page.evaluate<number>(`new Promise((resolve, reject) => {
+            const start = performance.now();
+            (${whenLoaded})(() => resolve(performance.now() - start), reject);
+            document.querySelector("netloupe-viewer").src = "${origin}/${path.basename(file)}";
+          })`);
+        });
+        row(format, ms, sent / 1e7);
+      });
+    }
+  },
+
+  async frames() {
+    table("Main-thread work per frame", "Median, ms", "95th percentile, ms", "Elements");
+    const report = (name: string, work: number[], elements?: number) =>
+      row(name, percentile(work, 0.5), percentile(work, 0.95), elements);
+    for (const shape of ["chain", "transformer", "densenet"]) {
+      await inFreshTab(async (tab) => {
+        await ours.open(tab, [generated(shape, 100_000)]);
+        await settle(tab);
+        const elements = () => tab.page.evaluate<number>(domSize);
+        report(`${shape}, 100,000 nodes, zoom`, await ours.zoom(tab), await elements());
+        const panning = [];
+        let most = 0;
+        for (let level = 0; level < 5; level++) {
+          panning.push(...(await frameWork(tab, 40, wheel("frame < 30 ? 40 : -40", false))));
+          most = Math.max(most, await elements());
+          await frameWork(tab, 10, wheel("5", true));
+        }
+        report(`${shape}, 100,000 nodes, pan at five zooms`, panning, most);
+      });
+    }
+    await inFreshTab(async (tab) => {
+      if (!theirs) return;
+      await theirs.open(tab, [generated("chain", 5000)]);
+      const elements = await tab.page.evaluate<number>("document.querySelectorAll('*').length");
+      report("Netron, chain, 5,000 nodes, zoom", await theirs.zoom(tab), elements);
+    });
+  },
+
+  async check() {
+    table("Weight check", "Reading alone, MB/s", "Checking, MB/s", "Share, %");
+    for (const type of ["float32", "int8"] as const) {
+      const { reading, checking } = await checkSpeed(type, Number(flags.runs));
+      row(type, reading, checking, (100 * checking) / reading);
+    }
+  },
+};
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+  const section = sections[name];
+  if (!section) throw new Error(`The sections are ${Object.keys(sections).join(", ")}.`);
+  await section();
+}
