@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { zipSync } from "fflate";
 import { build, type InlineConfig, type Plugin } from "vite";
+import { noticesText, recordPackages } from "./lib/notices.ts";
 
 const root = path.resolve(import.meta.dirname, "..");
 const at = (relative: string) => path.join(root, relative);
@@ -40,7 +41,7 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
       ],
     },
     ...extra,
-    plugins: [keepUrls, ...(extra.plugins ?? [])],
+    plugins: [keepUrls, recordPackages, ...(extra.plugins ?? [])],
     build: {
       outDir: at("dist"),
       emptyOutDir: false,
@@ -83,3 +84,4 @@ await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noE
 fs.chmodSync(at("dist/cli.js"), 0o755);
 fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));
 for (const table of fs.readdirSync(at("metadata"))) packAssets(path.basename(table, ".json"));
+fs.writeFileSync(at("dist/netloupe-notices.txt"), noticesText());
