@@ -20,9 +20,13 @@ function emit(): string {
   const tsc = spawnSync("tsc", ["-p", "tsconfig.types.json"], { cwd: root, encoding: "utf8" });
   if (tsc.error) throw tsc.error;
   fs.cpSync(path.join(root, "build/wasm/netloupe.d.ts"), path.join(emitted, "vendor/wasm.d.ts"));
-  fs.cpSync(path.join(root, "node_modules/comlink/dist/umd"), path.join(emitted, "vendor/comlink"), {
-    recursive: true,
-  });
+  fs.cpSync(
+    path.join(root, "node_modules/comlink/dist/umd"),
+    path.join(emitted, "vendor/comlink"),
+    {
+      recursive: true,
+    },
+  );
   return tsc.stdout;
 }
 

@@ -63,7 +63,10 @@ function compiledNotices(): Notice[] {
 
   return [
     { title: "Protocol Buffers", text: read(toolchainFolder("PROTOBUF_SOURCE"), "LICENSE") },
-    { title: "FlatBuffers", text: `${headerNotice("flatbuffers/flatbuffers.h")}\n\n${apacheTerms}` },
+    {
+      title: "FlatBuffers",
+      text: `${headerNotice("flatbuffers/flatbuffers.h")}\n\n${apacheTerms}`,
+    },
     { title: "RapidJSON", text: `${headerNotice("rapidjson/rapidjson.h")}\n\n${mitTerms}` },
     { title: "Emscripten", text: read(emscripten, "LICENSE") },
     { title: "musl", text: read(system, "libc/musl/COPYRIGHT") },

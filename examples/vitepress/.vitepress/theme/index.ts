@@ -1,0 +1,4 @@
+import "netloupe";
+import "./viewer.css";
+
+export { default } from "vitepress/theme";

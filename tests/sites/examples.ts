@@ -1,0 +1,67 @@
+// Builds each site in examples/ by its recipe in docs/sites.md.
+import { cpSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Page } from "@playwright/test";
+import { sample } from "./fixtures.ts";
+import { condaProgram, npmInstall, npx, run } from "./tools.ts";
+
+export interface Build {
+  /** A copy of the example. */
+  source: string;
+  output: string;
+  url: string;
+  project: string;
+  tarball: string;
+}
+
+export interface Example {
+  name: string;
+  build(build: Build): Promise<void>;
+  switchTo(page: Page, scheme: "light" | "dark"): Promise<void>;
+  navigatesInPage: boolean;
+}
+
+function addModels(folder: string) {
+  mkdirSync(folder, { recursive: true });
+  for (const name of ["onnx/sample.onnx", "rknn/convnet.rknn"]) {
+    cpSync(sample(name), join(folder, basename(name)));
+  }
+}
+
+const mkdocs: Example = {
+  name: "mkdocs",
+  async build({ source, output, url, project }) {
+    addModels(join(source, "docs/models"));
+    await npx(project, "netloupe", "assets", join(source, "docs/netloupe"));
+    await run(source, condaProgram("mkdocs"), ["build", "--strict", "--site-dir", output], {
+      SITE_URL: url,
+    });
+  },
+  switchTo: (page, scheme) => page.getByTitle(`Switch to ${scheme} mode`).click(),
+  navigatesInPage: true,
+};
+
+const sphinx: Example = {
+  name: "sphinx",
+  async build({ source, output, project }) {
+    addModels(join(source, "_static/models"));
+    await npx(project, "netloupe", "assets", join(source, "_static/netloupe"));
+    await run(source, condaProgram("sphinx-build"), ["--fail-on-warning", ".", output]);
+  },
+  // Furo's one button goes through automatic, dark and light.
+  switchTo: (page) => page.locator("button.theme-toggle:visible").click(),
+  navigatesInPage: false,
+};
+
+const vitepress: Example = {
+  name: "vitepress",
+  async build({ source, output, tarball }) {
+    addModels(join(source, "public/models"));
+    await npmInstall(source, "--ignore-scripts", tarball);
+    await npx(source, "vitepress", "build", "--outDir", output);
+  },
+  switchTo: (page, scheme) => page.getByRole("switch", { name: `${scheme} theme` }).click(),
+  navigatesInPage: true,
+};
+
+export const examples = [mkdocs, sphinx, vitepress];
