@@ -17,6 +17,9 @@ using Stretches = std::vector<Stretch>;
 constexpr uint32_t kDeepest = 16;
 // A stretch of loose nodes reads well enough up to this size.
 constexpr uint32_t kComfortable = 24;
+// Between groups, a longer run of loose nodes becomes a group too.
+constexpr uint32_t kLongestLooseRun = 10;
+constexpr uint32_t kSmallestCutPiece = 64;
 // Beyond this many siblings, they are bundled.
 constexpr size_t kMostSiblings = 128;
 
@@ -90,7 +93,7 @@ class Grouper {
 
   // Cuts a long stretch with no structure into pieces, where the fewest edges cross.
   void append_pieces(Stretch loose, Stretches& parts) const {
-    const auto even = static_cast<uint32_t>(3 * std::sqrt(loose.size()));
+    const auto even = std::max(kSmallestCutPiece, static_cast<uint32_t>(3 * std::sqrt(loose.size())));
     while (loose.size() > 2 * even) {
       const auto first = sequence_.cut.begin() + loose.begin + even / 2;
       const auto narrowest = std::min_element(first, first + even);
@@ -106,7 +109,7 @@ class Grouper {
     uint32_t position = whole.begin;
     for (size_t index = 0; index <= parts.size(); ++index) {
       const uint32_t end = index < parts.size() ? parts[index].begin : whole.end;
-      if (end - position > kComfortable) append_pieces({position, end}, result);
+      if (end - position > kLongestLooseRun) append_pieces({position, end}, result);
       if (index == parts.size()) break;
       result.push_back(parts[index]);
       position = parts[index].end;
@@ -128,7 +131,10 @@ class Grouper {
   void fold_inside(const Stretch& whole, std::string_view prefix, GroupId parent, uint32_t depth) {
     if (depth > kDeepest || (parent != kNone && whole.size() <= kComfortable)) return;
     Stretches parts = parts_of(whole, prefix, parent == kNone);
-    if (box_count(whole, parts) > kMostSiblings + parts.size()) parts = with_pieces(whole, parts);
+    const bool is_column_of_groups = parent == kNone && !parts.empty();
+    if (is_column_of_groups || box_count(whole, parts) > kMostSiblings + parts.size()) {
+      parts = with_pieces(whole, parts);
+    }
 
     std::vector<std::string> titles;
     uint32_t blocks = 0;
@@ -137,7 +143,9 @@ class Grouper {
       if (part.title.empty()) {
         titles.push_back(cat("Block ", ++blocks));
       } else if (part.title == kPiece) {
-        titles.push_back(cat("Part ", ++pieces));
+        const bool is_first = part.begin == 0;
+        const bool is_last = part.end == sequence_.nodes.size();
+        titles.push_back(is_first ? "Start" : is_last ? "End" : cat("Part ", ++pieces));
       } else {
         titles.push_back(scope_title(part.title, prefix));
       }
