@@ -15,7 +15,7 @@ include(cmake/libraries.cmake)
 # Designated initialisers leave out fields on purpose.
 add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers)
 # docs/performance.md compares the levels.
-add_compile_options($<$<CONFIG:MinSizeRel>:-Oz>)
+add_compile_options($<$<CONFIG:MinSizeRel>:-Oz> -fno-c++-static-destructors)
 
 add_subdirectory(src)
 if(EMSCRIPTEN)

@@ -13,10 +13,9 @@ add_subdirectory(formats)
 netloupe_library(document document formats scene report)
 
 if(EMSCRIPTEN)
-  target_compile_options(layout PRIVATE $<$<CONFIG:MinSizeRel>:-Os>)
-  # Only a lack of memory throws amid their work, and the host then discards the whole instance.
-  # Leaving out their clean-up code saves a fifth of their size.
-  foreach(library layout scene)
+  # Leaving out clean-up code makes these a sixth smaller. They can't catch, and must check a
+  # request before they allocate. After a lack of memory the host discards the whole instance.
+  foreach(library analysis layout report scene)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endforeach()
 endif()

@@ -93,7 +93,8 @@ class Grouper {
 
   // Cuts a long stretch with no structure into pieces, where the fewest edges cross.
   void append_pieces(Stretch loose, Stretches& parts) const {
-    const auto even = std::max(kSmallestCutPiece, static_cast<uint32_t>(3 * std::sqrt(loose.size())));
+    const auto even =
+        std::max(kSmallestCutPiece, static_cast<uint32_t>(3 * std::sqrt(loose.size())));
     while (loose.size() > 2 * even) {
       const auto first = sequence_.cut.begin() + loose.begin + even / 2;
       const auto narrowest = std::min_element(first, first + even);

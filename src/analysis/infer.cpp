@@ -24,9 +24,10 @@ size_t position_of_input(const Graph& graph, const std::string& name) {
   for (size_t position = 0; position < graph.inputs.size(); ++position) {
     const std::string& candidate = graph.values[graph.inputs[position]].name;
     if (candidate == name) return position;
-    if (position <= kMostListed) names.push_back(position < kMostListed ? quoted(candidate) : "…");
+    if (position <= kMostListed)
+      names.push_back(position < kMostListed ? in_quotes(candidate) : "…");
   }
-  fail("the model has no input ", quoted(name), "; it has ",
+  fail("the model has no input ", in_quotes(name), "; it has ",
        names.empty() ? "none" : join(names, ", "));
 }
 
@@ -34,11 +35,11 @@ void check_fit(const InputShape& input, const std::optional<Shape>& stored) {
   limits::kRank.check(input.shape.size());
   Ints sizes;
   for (const Dim& dim : input.shape) sizes.push_back(dim.is_number() ? dim.size : 1);
-  if (!element_count(sizes)) fail("input ", quoted(input.name), " would have too many elements");
+  if (!element_count(sizes)) fail("input ", in_quotes(input.name), " would have too many elements");
   if (!stored) return;
 
   const auto refuse = [&](const std::string& cause) {
-    fail("input ", quoted(input.name), " is ", printable(shape_text(*stored)),
+    fail("input ", in_quotes(input.name), " is ", printable(shape_text(*stored)),
          " in the file, so it can't be ", printable(shape_text(input.shape)), ": ", cause);
   };
   if (stored->size() != input.shape.size()) refuse(cat("its rank is ", stored->size()));

@@ -187,12 +187,7 @@ void WeightCheck::step() {
   // A tensor costs something however small it is.
   constexpr size_t kLeastCost = 4096;
   for (size_t spent = 0; spent < kPieceBytes && !done(); spent += kLeastCost) {
-    try {
-      spent += scan_next_piece();
-    } catch (const Error& error) {
-      add_finding(weights_[next_++], "unreadable", error.what());
-      position_ = 0;
-    }
+    spent += scan_next_piece();
   }
 }
 
@@ -205,26 +200,36 @@ size_t WeightCheck::scan_next_piece() {
   const uint32_t width = byte_width(reader.type());
   const uint64_t count = std::min<uint64_t>(kPieceBytes / width, reader.count() - position_);
   buffer_.resize(static_cast<size_t>(count * width));
-  reader.read(position_, buffer_);
+  const bool is_last_piece = position_ + count == reader.count();
+  Floats decoder_scales;
+  const std::optional<std::string> failure = failure_of([&] {
+    reader.read(position_, buffer_);
+    if (is_last_piece && value.tensor->decoder) decoder_scales = value.tensor->decoder->scales();
+  });
+  if (failure) {
+    add_finding(weights_[next_++], "unreadable", *failure);
+    position_ = 0;
+    return 0;
+  }
+
   const bool as_stored = is_tallied_as_stored(reader.type());
   if (!as_stored) classify_as_float32(reader.type(), buffer_);
   tally(buffer_, as_stored ? width : 4, rule_for(value), counts_);
 
   position_ += count;
   scanned_elements_ += count;
-  if (position_ == reader.count()) {
-    judge(place, reader);
+  if (is_last_piece) {
+    judge(place, reader, decoder_scales);
     position_ = 0;
     ++next_;
   }
   return buffer_.size();
 }
 
-void WeightCheck::judge(Place place, const TensorReader& reader) {
+void WeightCheck::judge(Place place, const TensorReader& reader, const Floats& decoder_scales) {
   const Graph& graph = model_.graphs[place.graph];
   const Value& value = graph.values[place.value];
   const uint64_t count = reader.count();
-  const Floats decoder_scales = value.tensor->decoder ? value.tensor->decoder->scales() : Floats();
   ++report_.tensors;
   report_.bytes += value.tensor->stored_bytes();
 

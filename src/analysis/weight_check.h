@@ -46,7 +46,7 @@ class WeightCheck {
   void check_scales(Place place, const Floats& scales);
   // Returns how many bytes it decoded.
   size_t scan_next_piece();
-  void judge(Place place, const TensorReader& reader);
+  void judge(Place place, const TensorReader& reader, const Floats& decoder_scales);
 
   const Model& model_;
   std::vector<Place> weights_;

@@ -193,11 +193,11 @@ std::unique_ptr<Job> Document::make_job(const Datum& request) {
   if (kind == "json") return std::make_unique<ModelJson>(model_);
   if (kind == "check") return weight_check_job(model_);
   if (kind == "csv") return csv_job(table(request["query"]).rows);
-  if (kind != "statistics" && kind != "npy") fail("there is no job of the kind ", quoted(kind));
+  if (kind != "statistics" && kind != "npy") fail("there is no job of the kind ", in_quotes(kind));
 
   const Value& value =
       value_at(request["graph"].as_int().value_or(0), request["value"].as_int().value_or(-1));
-  TensorReader reader = within([&] { return TensorReader(value); }, quoted(value.name));
+  TensorReader reader = within([&] { return TensorReader(value); }, in_quotes(value.name));
   const bool dequantize = flag_of(request["dequantize"]);
   if (kind == "npy") return std::make_unique<NpyJob>(std::move(reader), dequantize);
   return statistics_job(std::move(reader), dequantize);

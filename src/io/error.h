@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <functional>
 #include <string>
 
 #include "io/text.h"
@@ -26,6 +27,9 @@ template <class... Pieces>
 [[noreturn]] void fail(const Pieces&... pieces) {
   throw_error({Piece(pieces)...});
 }
+
+// The message of the Error that body() throws, if any. For libraries that are built without catch.
+std::optional<std::string> failure_of(const std::function<void()>& body);
 
 // Runs body(), and puts the place before the message of any error:
 // within([&] { read_node(); }, "subgraph ", 0, ", operator ", 12).

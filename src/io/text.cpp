@@ -103,7 +103,7 @@ std::string byte_size_text(uint64_t bytes) {
   return printed("%.*f", size < 100 ? 1 : 0, size) + kUnits[unit];
 }
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 120;
   std::string_view rest = text;
   for (size_t count = 0; count < kLongest && !rest.empty(); ++count) take_character(rest);

@@ -47,7 +47,7 @@ std::string hex(uint64_t number);              // "0x1f40"
 std::string real_text(double number);          // The fewest digits; a float's, if it is one.
 std::string count_text(uint64_t count);        // "138,357,544"
 std::string byte_size_text(uint64_t bytes);    // "1.5 MiB"
-std::string quoted(std::string_view text);     // For messages: in quotes, printable and short.
+std::string in_quotes(std::string_view text);  // For messages: in quotes, printable and short.
 std::string lowercase(std::string_view text);  // ASCII letters only.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);

@@ -147,7 +147,7 @@ void GraphBuilder::apply_schema(Node& node) {
     if (number && !schema->enum_names.is_null()) {
       const std::string_view name = schema->enum_name(*number);
       if (name.empty()) {
-        model_.warn(cat("Attribute ", quoted(attribute.name), " of ", quoted(node.type),
+        model_.warn(cat("Attribute ", in_quotes(attribute.name), " of ", in_quotes(node.type),
                         " has the unknown value ", *number, "."));
       } else {
         attribute.value = name;
@@ -188,7 +188,7 @@ void ModelBuilder::warn(std::string message) {
 }
 
 void ModelBuilder::warn_unknown_operator(std::string_view type) {
-  warn(cat("Operator ", quoted(type), " is not in netloupe's table, and is shown as stored."));
+  warn(cat("Operator ", in_quotes(type), " is not in netloupe's table, and is shown as stored."));
 }
 
 Model ModelBuilder::finish() {

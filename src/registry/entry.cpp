@@ -8,20 +8,20 @@ namespace {
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 std::string text_of(const Attribute& field) {
-  if (!field.value.get<std::string>()) fail(quoted(field.name), " must be a string");
+  if (!field.value.get<std::string>()) fail(in_quotes(field.name), " must be a string");
   return std::string(field.value.as_text());
 }
 
 int64_t integer_of(const Attribute& field) {
   const std::optional<int64_t> number = field.value.as_int();
-  if (!number) fail(quoted(field.name), " must be an integer");
+  if (!number) fail(in_quotes(field.name), " must be an integer");
   return *number;
 }
 
 std::span<const Datum> named_items(const Attribute& field) {
-  if (!field.value.get<List>()) fail(quoted(field.name), " must be an array");
+  if (!field.value.get<List>()) fail(in_quotes(field.name), " must be an array");
   for (const Datum& item : field.value.items()) {
-    if (entry_name(item).empty()) fail("an item of ", quoted(field.name), " has no \"name\"");
+    if (entry_name(item).empty()) fail("an item of ", in_quotes(field.name), " has no \"name\"");
   }
   return field.value.items();
 }

@@ -24,7 +24,7 @@ void OperatorTable::load(std::string_view json) {
   for (const Datum& entry : table.items()) {
     const std::string name = entry_name(entry);
     if (name.empty()) fail("entry ", &entry - table.items().data() + 1, " has no \"name\"");
-    within([&] { add_entry(name, entry); }, "entry ", quoted(name));
+    within([&] { add_entry(name, entry); }, "entry ", in_quotes(name));
   }
 }
 

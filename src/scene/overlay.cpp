@@ -143,7 +143,8 @@ const CostColumn& column_named(std::string_view key) {
   for (const CostColumn& column : kColumns) {
     if (column.key == key) return column;
   }
-  fail("the cost is ", quoted(key), ", but must be parameters, weightBytes, macs or outputBytes");
+  fail("the cost is ", in_quotes(key),
+       ", but must be parameters, weightBytes, macs or outputBytes");
 }
 
 }  // namespace

@@ -95,7 +95,7 @@ class Dumper {
   void node(size_t id, const Node& item) {
     line(1,
          cat("#", id, " ", item.domain, item.domain.empty() ? "" : "::", item.type,
-             item.label.empty() ? "" : " as ", item.label, " ", quoted(item.name),
+             item.label.empty() ? "" : " as ", item.label, " ", in_quotes(item.name),
              item.device.empty() ? "" : " on ", item.device, item.auxiliary ? " auxiliary" : ""));
     ports("in", item.inputs);
     ports("out", item.outputs);
@@ -108,7 +108,7 @@ class Dumper {
 
   void graph(size_t id, const Graph& item) {
     constexpr std::array kKinds{"", " subgraph", " function"};
-    line(0, cat("graph ", id, " ", quoted(item.name), kKinds[static_cast<size_t>(item.kind)],
+    line(0, cat("graph ", id, " ", in_quotes(item.name), kKinds[static_cast<size_t>(item.kind)],
                 item.order_only ? " order only" : ""));
     attributes(1, item.properties);
     list(1, "inputs", references("%", item.inputs));

@@ -77,7 +77,8 @@ struct TableDecoder {
     if (!is_enum(field)) return number;
     const std::string_view name = name_of(image.schema().enumeration_of(field), number);
     if (!name.empty()) return name;
-    model.warn(cat("Field ", quoted(text(field.name())), " has the unknown value ", number, "."));
+    model.warn(
+        cat("Field ", in_quotes(text(field.name())), " has the unknown value ", number, "."));
     return number;
   }
 

@@ -92,7 +92,7 @@ void read(const File& file) {
   }
   for (const schema::SignatureDef* stored : each(file.root().signature_defs())) {
     within([&] { read_signature(*stored, model); }, "signature ",
-           quoted(text(stored->signature_key())));
+           in_quotes(text(stored->signature_key())));
   }
   for (GraphId id = 0; id < model.graph_count(); ++id) {
     std::string& name = model.graph(id).graph().name;

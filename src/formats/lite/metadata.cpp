@@ -144,7 +144,7 @@ void read_metadata(const File& file) {
 
 void warn_of_damaged_metadata(ModelBuilder& model, std::string_view name, const Error& error) {
   model.budget().spend(0);  // Running out of it is no mere damage.
-  model.warn(cat("The metadata ", quoted(name), " can't be read: ", error.what(), "."));
+  model.warn(cat("The metadata ", in_quotes(name), " can't be read: ", error.what(), "."));
 }
 
 }  // namespace netloupe::lite

@@ -98,7 +98,8 @@ void OperatorReader::read(const schema::Operator& stored, GraphBuilder& graph) c
       add(node.attributes, "intermediates", std::move(intermediates), Role::kDetail);
     }
   } catch (const Error& error) {
-    fail("operator ", index, node.type.empty() ? "" : " " + quoted(node.type), ": ", error.what());
+    fail("operator ", index, node.type.empty() ? "" : " " + in_quotes(node.type), ": ",
+         error.what());
   }
   graph.add_node(std::move(node), inputs, outputs);
 }
@@ -146,7 +147,7 @@ void OperatorReader::read_options(const schema::Operator& stored, Node& node) co
         flat::attributes_of(options, &options.root<flatbuffers::Table>(), *own, file_.model);
   } else if (tag > (is_later ? kLastLaterOptionsTag : kLastOptionsTag)) {
     file_.model.warn(
-        cat("The options of ", quoted(node.type), " have the unknown type ", tag, "."));
+        cat("The options of ", in_quotes(node.type), " have the unknown type ", tag, "."));
   }
   mark_fused_activation(node);
   link_subgraphs(node);

@@ -122,7 +122,7 @@ void read_quantization_details(const File& file, const schema::QuantizationParam
       const int64_t size = find(details, "block_size").as_int().value_or(0);
       scheme = cat("blocks of ", size);
       if (value.tensor && !decode_blocks(value, scales, zero_points, size)) {
-        file.model.warn(cat("The block scales of ", quoted(value.name), " can't be applied."));
+        file.model.warn(cat("The block scales of ", in_quotes(value.name), " can't be applied."));
       }
     }
     for (Attribute& detail : details) add(value.properties, detail.name, std::move(detail.value));

@@ -58,7 +58,8 @@ Value weight(const Context& context, const schema::Op& op, Tensor tensor, Filter
   if (count == 0 || element_count(shape.dims) == count) {
     tensor.dims = std::move(shape.dims);
   } else {
-    context.model.warn(cat("The ", count_text(count), " weights of ", quoted(flat::text(op.name())),
+    context.model.warn(cat("The ", count_text(count), " weights of ",
+                           in_quotes(flat::text(op.name())),
                            " don't fit its kernel and channels."));
   }
   return constant("weight", std::move(tensor));
@@ -72,7 +73,7 @@ Value idst_weight(const Context& context, const schema::Op& op, const Idst& idst
     tensor = idst_tensor(idst, element_count(shape.dims));
   } catch (const Error& error) {
     tensor = {.dims = {-1}, .unavailable = error.what(), .stored_size = idst.buffer.size};
-    context.model.warn(cat("The weights of ", quoted(flat::text(op.name())),
+    context.model.warn(cat("The weights of ", in_quotes(flat::text(op.name())),
                            " can't be read: ", error.what(), "."));
   }
   Value value = weight(context, op, std::move(tensor), shape);
@@ -214,9 +215,9 @@ void check_weight_file(const Context& context, const schema::Net& net) {
     const auto count = element_count(filter_shape(op->type(), convolution->common()).dims);
     if (!idst.buffer.is_external || !count) continue;
     if (const std::string mismatch = header_mismatch(idst, *count); !mismatch.empty()) {
-      context.files.reject(
-          flat::text(op->externalPath()),
-          cat("where the weights of ", quoted(flat::text(op->name())), " should be, ", mismatch));
+      context.files.reject(flat::text(op->externalPath()),
+                           cat("where the weights of ", in_quotes(flat::text(op->name())),
+                               " should be, ", mismatch));
     }
     return;
   }

@@ -63,7 +63,7 @@ void GraphReader::read_ops(const Items<flatbuffers::String>* names, const Items<
     try {
       read_op(*op);
     } catch (const Error& error) {
-      fail("op ", index, " (", quoted(flat::text(op->name())), "): ", error.what());
+      fail("op ", index, " (", in_quotes(flat::text(op->name())), "): ", error.what());
     }
     ++index;
   }
@@ -119,7 +119,7 @@ void GraphReader::link_subgraphs(Node& node) {
     if (!attribute.name.ends_with("_graph") || name.empty()) continue;
     const GraphId graph = subgraphs_.find(name);
     if (graph == kNone) {
-      context_.model.warn(cat("The subgraph ", quoted(name), " is not in the file."));
+      context_.model.warn(cat("The subgraph ", in_quotes(name), " is not in the file."));
     } else {
       node.subgraphs.push_back({attribute.name, graph});
     }
@@ -164,7 +164,7 @@ void GraphReader::find_outputs(const Items<flatbuffers::String>& names) {
   }
   for (const flatbuffers::String* name : names) {
     if (graph.outputs[wanted.find(flat::text(name))] != kNone) continue;
-    context_.model.warn(cat("No op writes the output ", quoted(flat::text(name)), "."));
+    context_.model.warn(cat("No op writes the output ", in_quotes(flat::text(name)), "."));
   }
   std::erase(graph.outputs, kNone);
 }

@@ -89,7 +89,7 @@ void read(const Input& input, ModelBuilder& model) {
   for (GraphId id = 1; const schema::SubGraphProto* subgraph : flat::each(net.subgraphs())) {
     GraphBuilder& graph = model.graph(id++);
     within([&] { GraphReader(context, subgraphs, graph).read(*subgraph); }, "subgraph ",
-           quoted(graph.graph().name));
+           in_quotes(graph.graph().name));
   }
   files.warn_about_sizes();
 }

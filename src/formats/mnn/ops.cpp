@@ -115,7 +115,7 @@ Node node_of(const Context& context, const schema::Op& op) {
   if (type) {
     node.attributes = attributes_of(context, op, *type);
   } else if (tag != 0) {
-    context.model.warn(cat("The parameters of ", quoted(node.type), " are in table ", tag,
+    context.model.warn(cat("The parameters of ", in_quotes(node.type), " are in table ", tag,
                            ", whose layout is not known."));
   }
   if (op.type() == OpType::Shape) {

@@ -35,7 +35,7 @@ WeightFiles::File& WeightFiles::file(std::string_view path) {
     if (input_.name.ends_with(".MNN")) file.bytes = input_.try_companion(input_.name + ".WEIGHT");
   }
   if (!file.bytes) file.bytes = input_.companion(file.name, model_);
-  if (!file.bytes) file.unavailable = cat("the file ", quoted(file.name), " is missing");
+  if (!file.bytes) file.unavailable = cat("the file ", in_quotes(file.name), " is missing");
   return file;
 }
 
@@ -54,7 +54,7 @@ std::vector<Stored> WeightFiles::parts(std::string_view path, const Ints& extern
     } else if (source.bytes && source.bytes->holds(offset, part.size)) {
       part.bytes = source.bytes->slice(offset, part.size, "weights");
     } else {
-      part.unavailable = cat("the file ", quoted(source.name), " ends before it");
+      part.unavailable = cat("the file ", in_quotes(source.name), " ends before it");
     }
     offset = checked_sum(offset, part.size, "the end of its external weights");
   }
@@ -64,8 +64,8 @@ std::vector<Stored> WeightFiles::parts(std::string_view path, const Ints& extern
 
 void WeightFiles::reject(std::string_view path, std::string_view reason) {
   File& rejected = file(path);
-  rejected.unavailable = cat("the file ", quoted(rejected.name), " belongs to another model");
-  model_.warn(cat("The file ", quoted(rejected.name),
+  rejected.unavailable = cat("the file ", in_quotes(rejected.name), " belongs to another model");
+  model_.warn(cat("The file ", in_quotes(rejected.name),
                   " belongs to another model, and is not used: ", reason, "."));
 }
 
@@ -74,7 +74,7 @@ void WeightFiles::warn_about_sizes() {
   for (const File& file : files_) {
     if (!file.bytes || !file.unavailable.empty() || file.bytes->size() == file.needed) continue;
     const bool is_short = file.bytes->size() < file.needed;
-    model_.warn(cat("The file ", quoted(file.name), " has ", count_text(file.bytes->size()),
+    model_.warn(cat("The file ", in_quotes(file.name), " has ", count_text(file.bytes->size()),
                     " bytes, but the model ", is_short ? "needs " : "uses ",
                     count_text(file.needed),
                     is_short ? ". It may be cut short, and the weights past its end can't be shown."

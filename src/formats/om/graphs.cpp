@@ -175,7 +175,7 @@ void GraphReader::link_subgraphs(const Message& op, const AttributeMap& attribut
     if (graph != kNone) {
       node.subgraphs.push_back({name, graph});
     } else if (!name.empty()) {
-      model_.warn(cat("The subgraph ", quoted(name), " is not in the file."));
+      model_.warn(cat("The subgraph ", in_quotes(name), " is not in the file."));
     }
   }
   const int64_t weight_base = attributes["graphop_weight_offset"].as_int().value_or(0);
@@ -215,7 +215,7 @@ void GraphReader::connect_loose_ends() {
     if (producer != kNone) {
       graph.nodes[producer].outputs.push_back({"output", {id}});
     } else {
-      model_.warn(cat("No operator gives the value ", quoted(value.name), "."));
+      model_.warn(cat("No operator gives the value ", in_quotes(value.name), "."));
     }
   }
 }

@@ -172,7 +172,7 @@ class ImodReader {
           [&] {
             GraphReader(surroundings, graph).read(message, index == 0 ? output_names : Datum());
           },
-          "graph ", quoted(graph.graph().name));
+          "graph ", in_quotes(graph.graph().name));
     }
   }
 
@@ -182,10 +182,11 @@ class ImodReader {
     const Range nested = file.root()[flow_submodel_def::kFile].bytes();
     model_.budget().spend(bytes.size() - nested.size());
     if (!nested.has_bytes_at(0, "IMOD")) {
-      model_.warn(cat("The submodel ", quoted(name), " is not an OM model, and is not shown."));
+      model_.warn(cat("The submodel ", in_quotes(name), " is not an OM model, and is not shown."));
       return;
     }
-    const GraphId id = within([&] { return read(nested, depth + 1); }, "submodel ", quoted(name));
+    const GraphId id =
+        within([&] { return read(nested, depth + 1); }, "submodel ", in_quotes(name));
     add(model_.graph(id).graph().properties, "engine",
         file.root()[flow_submodel_def::kEngine].text());
   }

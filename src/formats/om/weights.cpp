@@ -82,9 +82,9 @@ void read_file_constant(Value& value, const AttributeMap& attributes, const Desc
   const auto length = static_cast<uint64_t>(attributes["length"].as_int().value_or(0));
   Tensor data =
       stretch_of(file.value_or(Range()), offset, length > 0 ? length : plain_size(output),
-                 cat("the file ", quoted(name), file ? " ends before it" : " is missing"));
+                 cat("the file ", in_quotes(name), file ? " ends before it" : " is missing"));
   if (file && !data.unavailable.empty()) {
-    model.warn(cat("The file ", quoted(name), " is cut short or belongs to another model."));
+    model.warn(cat("The file ", in_quotes(name), " is cut short or belongs to another model."));
   }
   set_data(value, std::move(data), output, model);
 }

@@ -94,7 +94,7 @@ StoredAttribute read_attribute(const Message& message, TensorFinder& tensors, Mo
   switch (number) {
     case 0:
       model.warn(
-          cat("Attribute ", quoted(stored.attribute.name), " has the unknown type ", type, "."));
+          cat("Attribute ", in_quotes(stored.attribute.name), " has the unknown type ", type, "."));
       break;
     case kGraph:
     case kGraphs: stored.graph_field = number; break;

@@ -185,8 +185,8 @@ std::vector<ValueId> GraphReader::free_values() {
 void GraphReader::warn_of_free_values() {
   const std::vector<ValueId> free = free_values();
   if (free.empty()) return;
-  model_.warn(cat("Nothing in graph ", quoted(graph_.graph().name), " defines the value ",
-                  quoted(graph_.value(free[0]).name),
+  model_.warn(cat("Nothing in graph ", in_quotes(graph_.graph().name), " defines the value ",
+                  in_quotes(graph_.value(free[0]).name),
                   free.size() > 1 ? cat(" and ", free.size() - 1, " more.") : "."));
 }
 

@@ -98,7 +98,7 @@ void read(const Input& input, ModelBuilder& model) {
     GraphBuilder& function = model.graph(first_function + index);
     GraphReader reader(context, own_opsets, function);
     within([&] { reader.read_function(parts.functions[index]); }, "function ",
-           quoted(function.graph().name));
+           in_quotes(function.graph().name));
   }
   for (const Message& training : parts.training) read_training(training, main);
   describe_captures(context);

@@ -77,7 +77,7 @@ NamedTensor TensorFinder::dense(const Message& message) {
   named.tensor = seal(std::move(tensor));
   if (!is_external && !named.tensor->unavailable.empty() && named.type_label.empty()) {
     model_.warn(
-        cat("Tensor ", quoted(named.name), " can't be shown: ", named.tensor->unavailable, "."));
+        cat("Tensor ", in_quotes(named.name), " can't be shown: ", named.tensor->unavailable, "."));
   }
   return named;
 }
@@ -113,7 +113,7 @@ void TensorFinder::find_external(const Message& message, Tensor& tensor) {
     const std::string_view text = trim(find(entries, key).as_text());
     if (text.empty()) return fallback;
     const int64_t parsed = parse_integer(text).value_or(-1);
-    if (parsed < 0) fail("its external ", key, " is ", quoted(text), ", not a number of bytes");
+    if (parsed < 0) fail("its external ", key, " is ", in_quotes(text), ", not a number of bytes");
     return static_cast<uint64_t>(parsed);
   };
   const std::string location(find(entries, "location").as_text());
@@ -128,9 +128,10 @@ void TensorFinder::find_external(const Message& message, Tensor& tensor) {
     return;
   }
   tensor.stored_size = plain_size(tensor);
-  tensor.unavailable = cat("the file ", quoted(location), file ? " ends before it" : " is missing");
+  tensor.unavailable =
+      cat("the file ", in_quotes(location), file ? " ends before it" : " is missing");
   if (file) {
-    model_.warn(cat("The file ", quoted(location), " is cut short or belongs to another model, ",
+    model_.warn(cat("The file ", in_quotes(location), " is cut short or belongs to another model, ",
                     "so some weights can't be shown."));
   }
 }

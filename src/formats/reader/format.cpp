@@ -32,12 +32,14 @@ std::optional<Range> Input::try_companion(std::string_view path) const {
 std::optional<Range> Input::companion(std::string_view path, ModelBuilder& model) const {
   const std::optional<std::string> confined = confined_path(path);
   if (!confined) {
-    model.warn(cat("The path ", quoted(path), " is outside the model's folder, and was not read."));
+    model.warn(
+        cat("The path ", in_quotes(path), " is outside the model's folder, and was not read."));
     return std::nullopt;
   }
   std::optional<Range> file = folder.open(*confined);
   if (!file) {
-    model.warn(cat("The file ", quoted(*confined), " is missing, so its weights can't be shown."));
+    model.warn(
+        cat("The file ", in_quotes(*confined), " is missing, so its weights can't be shown."));
     constexpr size_t kMostListed = 100;
     std::vector<std::string>& missing = model.model().missing_files;
     if (missing.size() < kMostListed && std::ranges::find(missing, *confined) == missing.end()) {

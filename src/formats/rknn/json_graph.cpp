@@ -18,14 +18,14 @@ std::string_view only_operator(const Datum& root) {
 
 int64_t integer(const Datum& record, std::string_view key) {
   const std::optional<int64_t> number = record[key].as_int();
-  if (!number) fail(quoted(key), " is missing, or is not a whole number");
+  if (!number) fail(in_quotes(key), " is missing, or is not a whole number");
   return *number;
 }
 
 std::string_view side_of(const Datum& record) {
   const std::string_view side = record["left"].as_text();
   if (side != "input" && side != "output") {
-    fail("its side is ", quoted(side), ", not \"input\" or \"output\"");
+    fail("its side is ", in_quotes(side), ", not \"input\" or \"output\"");
   }
   return side;
 }
@@ -95,7 +95,7 @@ class JsonReader {
   ValueId tensor(const Datum& list, int64_t id) const {
     const std::string key = cat(list.as_text(), " ", id);
     const ValueId value = tensors_.find(key);
-    if (value == kNone) fail("it refers to ", quoted(key), ", which the file doesn't have");
+    if (value == kNone) fail("it refers to ", in_quotes(key), ", which the file doesn't have");
     return value;
   }
 

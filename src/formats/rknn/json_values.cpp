@@ -106,7 +106,7 @@ void read_preprocessing(const Datum& root, GraphBuilder& graph) {
 
   for (const std::string_view key : {"mean_value", "std_value", "reorder"}) {
     if (root[key].items().empty()) continue;
-    graph.model().warn(cat(quoted(key), " is not a list of numbers, and is left out."));
+    graph.model().warn(cat(in_quotes(key), " is not a list of numbers, and is left out."));
   }
   Ints counts = root["mean_value_chns"].as_ints();
   if (counts.empty()) counts = {static_cast<int64_t>(root["mean_value"].as_floats().size())};

@@ -64,11 +64,11 @@ class Tflite final : public lite::Vendor {
     if (file.bytes) {
       lite::locate(data, *file.bytes, buffer.offset(), buffer.length(), model_);
     } else {
-      data.unavailable = cat("the file ", quoted(name), " is missing");
+      data.unavailable = cat("the file ", in_quotes(name), " is missing");
       data.stored_size = buffer.length();
     }
     if (!packing.empty() && packing != "unpacked") {
-      data.unavailable = cat("its packing, ", quoted(packing), ", is not known");
+      data.unavailable = cat("its packing, ", in_quotes(packing), ", is not known");
     }
   }
 

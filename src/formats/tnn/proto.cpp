@@ -45,7 +45,7 @@ std::string_view take(Tokens& tokens, std::string_view what) {
 int64_t take_integer(Tokens& tokens, std::string_view what) {
   const std::string_view token = take(tokens, what);
   const std::optional<int64_t> number = parse_integer(token);
-  if (!number) fail(what, " is ", quoted(token), ", not an integer");
+  if (!number) fail(what, " is ", in_quotes(token), ", not an integer");
   return *number;
 }
 
@@ -118,7 +118,7 @@ void parse_parameters(Tokens tokens, Node& node, ModelBuilder& model) {
     Datum value = schema.type.ends_with("[]") ? take_list(tokens, schema)
                                               : parse_scalar(take(tokens, ""), schema.type);
     if (value.is_null()) {
-      model.warn(cat("Parameter ", quoted(schema.name), " of layer ", quoted(node.name),
+      model.warn(cat("Parameter ", in_quotes(schema.name), " of layer ", in_quotes(node.name),
                      " is not a well-formed list, and is shown by position."));
       break;
     }
@@ -183,7 +183,7 @@ Proto parse_proto(std::string_view text, const OperatorTable& operators, ModelBu
     if (tokens.empty()) continue;
     limits::kValues.check(proto.inputs.size());
     within([&] { proto.inputs.push_back(parse_input(tokens, proto.version)); }, "input ",
-           quoted(tokens.front()));
+           in_quotes(tokens.front()));
   }
   proto.outputs = tokens_of(records[kOutputsRecord]);
 
@@ -195,7 +195,7 @@ Proto parse_proto(std::string_view text, const OperatorTable& operators, ModelBu
       model.budget().spend(tokens.size() * sizeof(Attribute));
       proto.layers.push_back(parse_layer(tokens, operators, model));
     } catch (const Error& error) {
-      fail("line ", line_number(text, tokens.front()), " (", quoted(tokens.front()),
+      fail("line ", line_number(text, tokens.front()), " (", in_quotes(tokens.front()),
            "): ", error.what());
     }
   }

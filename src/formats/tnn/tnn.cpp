@@ -46,7 +46,8 @@ Weights read_weights(const Range& file, const std::string& name, const Proto& pr
   weights.read(file, operators, model.budget());
   const bool is_whole = weights.damage().empty();
   if (!is_whole) {
-    model.warn(cat("Some weights can't be read from ", quoted(name), ": ", weights.damage(), "."));
+    model.warn(
+        cat("Some weights can't be read from ", in_quotes(name), ": ", weights.damage(), "."));
   }
 
   size_t fitting = 0;
@@ -56,20 +57,20 @@ Weights read_weights(const Range& file, const std::string& name, const Proto& pr
     const Match result = match(layer, weights);
     if (result == Match::kFits) ++fitting;
     if (result != Match::kMisfits && (result != Match::kMissing || !is_whole)) continue;
-    if (failing++ == 0) first_failing = quoted(layer.node.name);
+    if (failing++ == 0) first_failing = in_quotes(layer.node.name);
   }
   if (failing == 0) return weights;
 
   const std::string finding = cat("it has no fitting weights for ", failing, " of ",
                                   failing + fitting, " layers, such as ", first_failing, ".");
   if (weights.empty()) {
-    model.warn(cat("The file ", quoted(name), " holds no weights."));
+    model.warn(cat("The file ", in_quotes(name), " holds no weights."));
   } else if (failing > fitting) {
     model.warn(
-        cat("The file ", quoted(name), " belongs to another model, and is not used: ", finding));
+        cat("The file ", in_quotes(name), " belongs to another model, and is not used: ", finding));
     return {};
   } else {
-    model.warn(cat("The file ", quoted(name), " may belong to another model: ", finding));
+    model.warn(cat("The file ", in_quotes(name), " may belong to another model: ", finding));
   }
   return weights;
 }
@@ -89,7 +90,7 @@ void describe_blobs(Graph& graph, const Weights& weights, ModelBuilder& model) {
   for (const ValueId output : graph.outputs) {
     if (is_written[output] || weights.constant(graph.values[output].name)) continue;
     is_written[output] = true;
-    model.warn(cat("No layer writes the output ", quoted(graph.values[output].name),
+    model.warn(cat("No layer writes the output ", in_quotes(graph.values[output].name),
                    ". The graph may be cut short."));
   }
   for (ValueId id = 0; id < graph.values.size(); ++id) {
@@ -107,7 +108,7 @@ void build_graph(Proto proto, const Weights& weights, ModelBuilder& model) {
   for (Value& input : proto.inputs) {
     const ValueId id = graph.named(input.name);
     if (!input.type_label.empty()) {
-      model.warn(cat("Input ", quoted(input.name), " has the unknown ", input.type_label, "."));
+      model.warn(cat("Input ", in_quotes(input.name), " has the unknown ", input.type_label, "."));
     }
     graph.value(id) = std::move(input);
     graph.graph().inputs.push_back(id);
@@ -125,9 +126,9 @@ void read(const Input& input, ModelBuilder& model) {
   const bool weights_first = is_weight_file(input.bytes);
   if (weights_first && !partner) {
     fail("this is a TNN weight file, which holds no graph. Open it together with ",
-         quoted(partner_name));
+         in_quotes(partner_name));
   }
-  if (weights_first && !is_proto(*partner)) fail(quoted(partner_name), " is not a TNN graph");
+  if (weights_first && !is_proto(*partner)) fail(in_quotes(partner_name), " is not a TNN graph");
 
   const std::string text = (weights_first ? *partner : input.bytes).read_text();
   const auto parse = [&] { return parse_proto(text, input.operators, model); };

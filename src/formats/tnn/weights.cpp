@@ -112,7 +112,7 @@ void Weights::read_record(Cursor& cursor, const OperatorTable& operators) {
     record.schema = operators.find(number);
   }
   if (!record.schema || record.schema->entry["resources"].is_null()) {
-    fail("the layout of the record for ", quoted(name), " is not known");
+    fail("the layout of the record for ", in_quotes(name), " is not known");
   }
   read_resources(cursor, record);
   record_names_.assign(name, static_cast<uint32_t>(records_.size()));
