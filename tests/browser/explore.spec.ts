@@ -50,15 +50,25 @@ test("find goes into other graphs, and opens the groups that it needs", async ({
 });
 
 test("traces upstream and downstream of a node", async ({ page }) => {
-  const dimmed = page.locator("[data-node].dimmed");
+  const dimmed = async () => (await page.locator("[data-node].dimmed .nl-title").allTextContents()).sort();
   await openPage(page);
   await node(page, "Sigmoid").click();
   await button(page, "Upstream").click();
-  await expect(dimmed).toHaveText(["Tanh", "Mul"]);
+  await expect.poll(dimmed).toEqual(["Mul", "Tanh"]);
   await button(page, "Downstream").click();
-  await expect(dimmed).toHaveText([/Conv/, "Relu", "Tanh"]);
+  await expect.poll(dimmed).toEqual(["Conv", "Relu", "Tanh"]);
   await button(page, "Stop tracing").click();
-  await expect(dimmed).toHaveCount(0);
+  await expect.poll(dimmed).toEqual([]);
+});
+
+test("a selected value lights all its edges", async ({ page }) => {
+  await openPage(page);
+  await withViewer(page, (element) => element.select({ value: "activated" }));
+  await expect(panel(page, "Value")).toContainText("Consumers 2");
+  const lit = page.locator("path[data-edge].selected");
+  await expect(lit.first()).toBeAttached();
+  await expect(page.locator(`path[data-edge="${await lit.first().getAttribute("data-edge")}"]:not(.selected)`)).toHaveCount(0);
+  await expect(page.locator("path[data-edge]:not(.selected)").first()).toBeAttached();
 });
 
 test("opens a long graph at its input, and jumps along an edge to the far end", async ({

@@ -22,13 +22,18 @@ export interface LoaderOwner {
   /** Resolves once the model is painted. */
   paint(model: ModelInfo, sources: Sources): Promise<void>;
   statusChanged(status: Status): void;
+  redraw(): void;
 }
+
+const SLOW_MILLISECONDS = 250;
 
 const aborted = () => new DOMException("The model was closed before it opened.", "AbortError");
 
 export class Loader {
   sources: Sources | undefined;
   status: Status = { kind: "empty" };
+  /** The opening has taken long enough for its progress to be worth drawing. */
+  isSlow = false;
   #active = false;
   /** Counts attempts, so that one can tell when it has been overtaken. */
   #attempt = 0;
@@ -101,6 +106,11 @@ export class Loader {
   async #load(sources: Sources) {
     const attempt = ++this.#attempt;
     const isLatest = () => attempt === this.#attempt;
+    this.isSlow = false;
+    const slowing = setTimeout(() => {
+      this.isSlow ||= isLatest();
+      this.owner.redraw();
+    }, SLOW_MILLISECONDS);
     try {
       const request = {
         files: sources.files,
@@ -119,6 +129,8 @@ export class Loader {
       this.#enter({ kind: "ready" });
     } catch (error) {
       if (isLatest()) this.fail(error);
+    } finally {
+      clearTimeout(slowing);
     }
   }
 }

@@ -51,7 +51,7 @@ function state(viewer: Viewer) {
   const { status } = loader;
   const offer = (text: string, action: unknown) =>
     html`<div class="state"><p>${text}</p>${action}</div>`;
-  if (status.kind === "opening") return opening(viewer, status.progress);
+  if (status.kind === "opening" && loader.isSlow) return opening(viewer, status.progress);
   if (status.kind === "failed") return failed(viewer, status.message);
   if (status.kind === "cancelled") {
     return offer(
@@ -67,7 +67,8 @@ function state(viewer: Viewer) {
 }
 
 export function cover(viewer: Viewer) {
-  return html`<div class="cover" ?data-bare=${!viewer.host.firstElementChild}>
+  return html`<div class="cover" ?data-bare=${!viewer.host.firstElementChild}
+    ?data-opening=${viewer.loader.status.kind === "opening"}>
     <slot></slot>${state(viewer)}
   </div>`;
 }

@@ -29,6 +29,14 @@ const MOST_IN_FULL = 2;
 
 const isKnownSize = (size: unknown) => typeof size === "number";
 
+/** The first graph may be only the inside of a wrapper, whose signature is what an app calls. */
+function entryOf({ signatures }: ModelInfo, shown: GraphInfo) {
+  const [signature] = signatures;
+  if (shown.id !== 0 || signatures.length !== 1 || !signature || signature.graph === 0) return shown;
+  const values = (ports: PortInfo[]) => ports.flatMap((port) => port.values);
+  return { id: signature.graph, inputs: values(signature.inputs), outputs: values(signature.outputs) };
+}
+
 export class ModelPanel implements Panel {
   readonly title = "Model";
   readonly #explorer: Explorer;
@@ -61,10 +69,10 @@ export class ModelPanel implements Panel {
       ${this.#missingFiles()}
       ${graph.orderOnly ? callout("The file stores its layers in execution order, but no edges.") : nothing}
       ${this.#card(graph)}
+      ${listSection("Signatures", model.signatures, (signature) => this.#signature(signature))}
       ${listSection("Warnings", model.warnings, (warning) => callout(warning))}
       ${model.properties.length > 0 ? section("Properties", properties(model.properties)) : nothing}
       ${graph.properties.length > 0 ? section("Graph", properties(graph.properties)) : nothing}
-      ${listSection("Signatures", model.signatures, (signature) => this.#signature(signature))}
       ${model.metadata.length > 0 ? section("Metadata", properties(model.metadata)) : nothing}`;
   }
 
@@ -78,18 +86,18 @@ export class ModelPanel implements Panel {
     );
   }
 
-  #card(graph: GraphInfo) {
-    const suffix = graph.id === 0 ? "" : ` of ${graphTitle(graph)}`;
+  #card(shown: GraphInfo) {
+    const { id, inputs, outputs } = entryOf(this.#explorer.model, shown);
+    const suffix = shown.id === 0 ? "" : ` of ${graphTitle(shown)}`;
     const side = (title: string, values: ValueSummary[], settable: boolean) => {
       if (values.length === 0) return nothing;
       const brief = values.length > MOST_IN_FULL;
-      const row = (value: ValueSummary) => this.#terminal(graph.id, value, settable, brief);
-      const list = pagedList(values, row, 12);
+      const list = pagedList(values, (value) => this.#terminal(id, value, settable, brief), 12);
       return section(title + suffix, list, values.length > 1 ? values.length : 0);
     };
-    if (graph.inputs.length + graph.outputs.length === 0) return nothing;
+    if (inputs.length + outputs.length === 0) return nothing;
     return html`<div class="card">
-      ${side("Inputs", graph.inputs, graph.id === 0)}${side("Outputs", graph.outputs, false)}
+      ${side("Inputs", inputs, id === 0)}${side("Outputs", outputs, false)}
     </div>`;
   }
 
@@ -120,12 +128,13 @@ export class ModelPanel implements Panel {
   }
 
   #signature({ name, graph, inputs, outputs }: ModelInfo["signatures"][number]) {
-    const ports = (list: PortInfo[]) =>
-      pagedList(list, (port) =>
-        rows([[port.name, port.values.map((value) => valueLink(this.#explorer, graph, value))]]),
-      );
-    return html`${link(name || "unnamed", () => this.#explorer.showGraph(graph))}
-      ${fold(plural(inputs.length, "input"), ports(inputs))}
-      ${fold(plural(outputs.length, "output"), ports(outputs))}`;
+    const explorer = this.#explorer;
+    const port = ({ name, values }: PortInfo) =>
+      rows([[name, values.map((value) => this.#terminal(graph, value, false, false))]]);
+    return html`${link(name || "unnamed", () => explorer.showGraph(graph))}
+      <div class="ports">
+        ${fold(plural(inputs.length, "input"), pagedList(inputs, port))}
+        ${fold(plural(outputs.length, "output"), pagedList(outputs, port))}
+      </div>`;
   }
 }
