@@ -50,7 +50,8 @@ test("find goes into other graphs, and opens the groups that it needs", async ({
 });
 
 test("traces upstream and downstream of a node", async ({ page }) => {
-  const dimmed = async () => (await page.locator("[data-node].dimmed .nl-title").allTextContents()).sort();
+  const dimmed = async () =>
+    (await page.locator("[data-node].dimmed .nl-title").allTextContents()).sort();
   await openPage(page);
   await node(page, "Sigmoid").click();
   await button(page, "Upstream").click();
@@ -67,7 +68,9 @@ test("a selected value lights all its edges", async ({ page }) => {
   await expect(panel(page, "Value")).toContainText("Consumers 2");
   const lit = page.locator("path[data-edge].selected");
   await expect(lit.first()).toBeAttached();
-  await expect(page.locator(`path[data-edge="${await lit.first().getAttribute("data-edge")}"]:not(.selected)`)).toHaveCount(0);
+  await expect(
+    page.locator(`path[data-edge="${await lit.first().getAttribute("data-edge")}"]:not(.selected)`),
+  ).toHaveCount(0);
   await expect(page.locator("path[data-edge]:not(.selected)").first()).toBeAttached();
 });
 

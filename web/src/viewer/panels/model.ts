@@ -32,9 +32,14 @@ const isKnownSize = (size: unknown) => typeof size === "number";
 /** The first graph may be only the inside of a wrapper, whose signature is what an app calls. */
 function entryOf({ signatures }: ModelInfo, shown: GraphInfo) {
   const [signature] = signatures;
-  if (shown.id !== 0 || signatures.length !== 1 || !signature || signature.graph === 0) return shown;
+  if (shown.id !== 0 || signatures.length !== 1 || !signature || signature.graph === 0)
+    return shown;
   const values = (ports: PortInfo[]) => ports.flatMap((port) => port.values);
-  return { id: signature.graph, inputs: values(signature.inputs), outputs: values(signature.outputs) };
+  return {
+    id: signature.graph,
+    inputs: values(signature.inputs),
+    outputs: values(signature.outputs),
+  };
 }
 
 export class ModelPanel implements Panel {

@@ -2,11 +2,15 @@ import { colorOf } from "../../picture/palette.ts";
 import { canvasStyles } from "../../picture/styles.ts";
 import type { Theme } from "../../picture/types.ts";
 import controls from "./controls.css?inline";
+import cover from "./cover.css?inline";
+import dock from "./dock.css?inline";
 import frame from "./frame.css?inline";
 import panels from "./panels.css?inline";
 import tables from "./tables.css?inline";
 import theme from "./theme.css?inline";
+import toolbar from "./toolbar.css?inline";
 
+const PARTS = [theme, controls, frame, toolbar, cover, dock, panels, tables];
 const SHARED_COLORS = ["background", "surface", "text", "muted", "border", "accent"] as const;
 
 function sharedColors(scheme: Theme): string {
@@ -23,7 +27,7 @@ export function styleSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
     const colors = sharedColors("light") + sharedColors("dark");
-    sheet.replaceSync([canvasStyles, colors, theme, controls, frame, panels, tables].join("\n"));
+    sheet.replaceSync([canvasStyles, colors, ...PARTS].join("\n"));
   }
   return sheet;
 }
