@@ -44,6 +44,13 @@ test("properties that were set before the element was defined still count", asyn
   await expect(selected(page)).toContainText("Relu");
 });
 
+test("a src that is assigned to itself before the definition survives", async ({ page, site }) => {
+  const script =
+    "<script>for (const each of document.querySelectorAll('body [src]')) each.src = each.src</script>";
+  await embed(page, site, `<netloupe-viewer src="${publish(site)}"></netloupe-viewer>${script}`);
+  await expect(nodes(page)).toHaveCount(5);
+});
+
 test("open() takes bytes, a Blob and a URL, and fires load once painted", async ({
   page,
   site,

@@ -120,7 +120,8 @@ export class NetloupeViewer extends ViewerAttributes {
       if (!Object.hasOwn(this, name)) continue;
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
-      Reflect.set(this, name, value);
+      // MkDocs Material runs `element.src = element.src`, which must not wipe the attribute.
+      if (value !== undefined) Reflect.set(this, name, value);
     }
   }
 

@@ -146,7 +146,9 @@ export class Viewer implements Surroundings, LoaderOwner {
     this.explorer = explorer;
     this.dock.reset(explorer);
     // The panel takes its room now and is filled later, so the graph is placed only once.
-    if (this.host.standalone && innerWidth >= ROOMY_WIDTH) this.dock.show("model");
+    // Where there are no nodes, it says why.
+    const roomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
+    if (roomy || !model.graphs[0]?.nodes) this.dock.show("model");
     this.redrawNow();
     this.canvas.attach(explorer.session.stage);
     explorer.setHeat(null);

@@ -103,16 +103,17 @@ export function valueLink(explorer: Explorer, graph: number, value: ValueSummary
   </div>`;
 }
 
-export const inferredMark = html`<span class="tag inferred"
+const inferredMark = html`<span class="tag inferred"
   title="Worked out by netloupe; the file doesn't store it">inferred</span>`;
 
 /** Element type, shape and layout on one line. */
 export function valueType(value: ValueSummary) {
   return html`<div class="type">
     ${value.dtype ? html`<span class="tag">${value.dtype}</span>` : nothing}
-    ${value.shapeText ? html`<code>${value.shapeText}</code>` : html`<span class="muted">unknown shape</span>`}
+    ${value.shapeText ? html`<code>${value.shapeText}</code>` : nothing}
     ${value.layout ? html`<span class="muted">${value.layout}</span>` : nothing}
     ${value.inferred ? inferredMark : nothing}
+    ${value.shapeText ? nothing : html`<span class="muted">unknown shape</span>`}
   </div>`;
 }
 

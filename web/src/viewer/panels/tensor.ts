@@ -7,7 +7,7 @@ import { saveJob } from "../exports.ts";
 import { byteSize, exact, plural, rounded, valueTitle } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { ElementGrid } from "./grid.ts";
-import { callout, failure, progressRow, section, segmented } from "./parts.ts";
+import { callout, progressRow, section, segmented } from "./parts.ts";
 
 /** A larger tensor is scanned only on request, because its bytes may have to be downloaded. */
 const SCAN_AT_ONCE_BYTES = 64 << 20;
@@ -74,7 +74,8 @@ export class TensorView {
     const { count, storedBytes, encoding, unavailable, canDequantize, dtype } = this.#tensor;
     const facts = [plural(count, "element"), byteSize(storedBytes), encoding].filter(Boolean);
     const size = html`<p class="muted">${facts.join(" · ")}</p>`;
-    if (unavailable || count === 0) return section("Data", [size, failure(unavailable)]);
+    if (unavailable) return section("Data", [size, callout(`Can't show it: ${unavailable}.`)]);
+    if (count === 0) return section("Data", size);
     const dequantize = this.#dequantize;
     const hasStatistics = dtype !== "string" && count > 1;
     const choose = (form: string) => {
