@@ -2,10 +2,10 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import { build, createServer } from "vite";
 import { serve } from "../browser/server.ts";
 import { node } from "../browser/user.ts";
 import { expect, sample, test } from "../sites/fixtures.ts";
+import { run, withDevServer } from "../sites/tools.ts";
 
 test.beforeAll(({ project }) => {
   cpSync(join(import.meta.dirname, "app"), project, { recursive: true });
@@ -19,13 +19,10 @@ async function expectWorkingApp(page: Page, url: string) {
 }
 
 test("the app works when built, under a sub-path", async ({ page, project }) => {
-  await build({ root: project, base: "/app/", logLevel: "warn" });
+  await run(project, "vite", ["build", "--base", "/app/"]);
   const host = await serve({ "/app/": join(project, "dist") });
   await expectWorkingApp(page, `${host.origin}/app/`).finally(host.close);
 });
 
-test("the app works in the development server", async ({ page, project }) => {
-  const server = await createServer({ root: project, server: { host: "127.0.0.1", port: 0 } });
-  await server.listen();
-  await expectWorkingApp(page, server.resolvedUrls?.local[0] ?? "").finally(server.close);
-});
+test("the app works in the development server", ({ page, project }) =>
+  withDevServer(project, ["vite"], (url) => expectWorkingApp(page, url)));

@@ -6,7 +6,7 @@ import { type Site, serve } from "../browser/server.ts";
 import { button, frame, node, painted, panel, selected, viewer } from "../browser/user.ts";
 import { examples } from "./examples.ts";
 import { expect, test } from "./fixtures.ts";
-import { root } from "./tools.ts";
+import { root, withDevServer } from "./tools.ts";
 
 const builtSites = join(root, "build/sites");
 
@@ -60,7 +60,7 @@ for (const example of examples) {
       for (const scheme of ["dark", "light"] as const) {
         await example.switchTo(page, scheme);
         await expect.poll(schemes).toEqual([scheme, scheme]);
-        await page.screenshot({ path: test.info().outputPath(`${scheme}.png`), fullPage: true });
+        await page.screenshot({ path: test.info().outputPath(`${scheme}.png`) });
       }
     });
 
@@ -94,7 +94,15 @@ for (const example of examples) {
       await expect(selected(first)).toContainText("Conv");
       await expect(selected(second)).toHaveCount(0);
       expect(page.url()).toBe(url);
-      await page.screenshot({ path: test.info().outputPath("find.png") });
     });
+
+    const { devCommand } = example;
+    if (devCommand) {
+      test("the development server shows the viewers too", ({ page, scratch }) =>
+        withDevServer(join(scratch, example.name), devCommand, async (devUrl) => {
+          await page.goto(devUrl);
+          await bothViewers(page);
+        }));
+    }
   });
 }

@@ -19,6 +19,8 @@ export interface Example {
   build(build: Build): Promise<void>;
   switchTo(page: Page, scheme: "light" | "dark"): Promise<void>;
   navigatesInPage: boolean;
+  /** Where the development server treats the widget otherwise than the build does. */
+  devCommand?: string[];
 }
 
 function addModels(folder: string) {
@@ -62,6 +64,7 @@ const vitepress: Example = {
   },
   switchTo: (page, scheme) => page.getByRole("switch", { name: `${scheme} theme` }).click(),
   navigatesInPage: true,
+  devCommand: ["node_modules/.bin/vitepress", "dev"],
 };
 
 export const examples = [mkdocs, sphinx, vitepress];

@@ -56,8 +56,8 @@ test("the page opens a chosen file, and shows a node", async ({ firefox, site })
   await picker?.uploadFile(sample("rknn/convnet.rknn"));
   await expect.poll(() => texts(firefox, ">>> [data-node]")).toMatch(/Conv.*Add.*MaxPool/s);
 
-  await firefox.locator('>>> [data-node="0"]').click();
-  await expect.poll(() => texts(firefox, ">>> .panel-body")).toContain("Conv:stem");
+  await firefox.locator('>>> [data-node="0"]').click({ offset: { x: 12, y: 12 } });
+  await expect.poll(() => texts(firefox, ">>> .panel-body")).toMatch(/Conv:stem.*Upstream/s);
   await firefox.screenshot({ path: test.info().outputPath("page.png") });
 });
 

@@ -1,6 +1,8 @@
 // Runs other people's programs.
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { distFolder } from "../browser/server.ts";
 
 export const root = resolve(import.meta.dirname, "../..");
@@ -13,6 +15,30 @@ export function run(folder: string, program: string, args: string[], env = {}): 
       error ? fail(new Error(`${error.message}\n${stdout}`)) : done(stdout),
     );
   });
+}
+
+/** Runs a development server of Vite's kind for as long as `use` takes. */
+export async function withDevServer(
+  folder: string,
+  command: string[],
+  use: (url: string) => Promise<void>,
+) {
+  const [program, ...args] = [...command, "--host", "127.0.0.1"];
+  const server = spawn(program, args, { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
+  const exited = once(server, "exit");
+  try {
+    const url = await new Promise<string>((found, fail) => {
+      server.stdout.on("data", (text) => {
+        const address = /http:\/\/127\S+/.exec(stripVTControlCharacters(`${text}`));
+        if (address) found(address[0]);
+      });
+      exited.then(() => fail(new Error(`${program} stopped before it served.`)), fail);
+    });
+    await use(url);
+  } finally {
+    server.kill();
+    await exited;
+  }
 }
 
 export function setting(name: string): string {
