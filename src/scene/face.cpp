@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kLongestName = 64;
 constexpr size_t kLongestCell = 32;
-constexpr size_t kLongestShape = 40;
+constexpr size_t kLongestSymbol = 17;
 constexpr size_t kMostRows = 12;  // Of each kind.
 
 constexpr uint64_t kMostShownIntegers = 6;
@@ -57,9 +57,18 @@ class Rows {
   size_t count_ = 0;
 };
 
+// Long symbols are shortened one by one, so that no dimension is lost.
+std::string short_shape_text(const Shape& shape) {
+  const auto is_long = [](const Dim& dim) { return dim.symbol.size() > kLongestSymbol; };
+  if (std::ranges::none_of(shape, is_long)) return shape_text(shape);
+  Shape shortened;
+  for (const Dim& dim : shape) shortened.push_back({dim.size, shown_text(dim.symbol, kLongestSymbol)});
+  return shape_text(shortened);
+}
+
 std::string marked_shape(const Value& value) {
   if (!value.shape) return {};
-  return value.inferred ? "~" + shape_text(*value.shape) : shape_text(*value.shape);
+  return value.inferred ? "~" + short_shape_text(*value.shape) : short_shape_text(*value.shape);
 }
 
 // A single number, or a short list of integers such as a shape or axes; else empty.
@@ -273,7 +282,7 @@ Caption caption_of(const Scene& scene, ValueId value) {
   const Value& subject = scene.graph->values[value];
   Caption caption;
   if (scene.options.names) caption.name = shown_text(subject.name, kLongestName);
-  if (scene.options.shapes) caption.shape = shown_text(marked_shape(subject), kLongestShape);
+  if (scene.options.shapes) caption.shape = shown_text(marked_shape(subject), kLongestName);
   return caption;
 }
 

@@ -35,8 +35,9 @@ Camera camera_at_start(const std::vector<Box>& boxes, Size screen) {
   }
   const double scale =
       std::clamp(screen.width / (band.width + 2 * kMargin), kLeastOpeningScale, 1.0);
-  const double slack = std::max((screen.width / scale - start.width) / 2 - kMargin, 0.0);
-  const double x = std::clamp(band.center().x, start.center().x - slack, start.center().x + slack);
+  // As near to centring the start as is possible without showing emptiness beside the band.
+  const double slack = std::max((band.width - screen.width / scale) / 2 + kMargin, 0.0);
+  const double x = std::clamp(start.center().x, band.center().x - slack, band.center().x + slack);
   return {{x, start.y + (screen.height / 2 - kStartMargin) / scale}, scale};
 }
 
@@ -166,12 +167,14 @@ Hit hit_at(const Scene& scene, Point point, double reach) {
   return hit;
 }
 
-BoxId far_end(const Scene& scene, ValueId value, Point point) {
+BoxId far_end(const Scene& scene, ValueId value, const Rect& view) {
+  const Point point = view.center();
   const auto away = [&](BoxId box) { return distance(scene.boxes[box].rect.center(), point); };
   BoxId farthest = kNone;
   for (const Link& link : scene.links) {
     if (link.value != value) continue;
-    if (away(link.to) < away(link.from)) return link.from;
+    const bool sees_source = scene.boxes[link.from].rect.touches(view);
+    if (!sees_source && away(link.to) < away(link.from)) return link.from;
     if (farthest == kNone || away(link.to) > away(farthest)) farthest = link.to;
   }
   return farthest;

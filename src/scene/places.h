@@ -35,7 +35,8 @@ struct Hit {
 // `reach` is how far from the point a line or a box may be.
 Hit hit_at(const Scene& scene, Point point, double reach);
 
-// The source of a value's edges or, if that is the end nearest to the point, their farthest target.
-BoxId far_end(const Scene& scene, ValueId value, Point point);
+// The source of a value's edges if it is out of view and not their nearest end; else their farthest
+// target.
+BoxId far_end(const Scene& scene, ValueId value, const Rect& view);
 
 }  // namespace netloupe::scene

@@ -220,7 +220,7 @@ std::string Stage::jump(const std::string& request) {
   const Scene& scene = state_->scene();
   const Datum parsed = parse_json(request);
   const auto value = static_cast<ValueId>(parsed["value"].as_int().value_or(0));
-  const BoxId end = far_end(scene, value, point_from(parsed));
+  const BoxId end = far_end(scene, value, rect_from(parsed["view"]));
   if (end != kNone) state_->focus_on({end});
   return place_json(scene, end);
 }

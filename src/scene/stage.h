@@ -34,7 +34,7 @@ class Stage {
   std::string anchor(const std::string& request);
   // {x, y, reach}: what is there.
   std::string pick(const std::string& request);
-  // {value, x, y}: the place at the far end of the value's edges.
+  // {value, view}: the place at the far end of the value's edges.
   std::string jump(const std::string& request);
   // {step, view}: moves the keyboard's focus, and describes its place.
   std::string step(const std::string& request);

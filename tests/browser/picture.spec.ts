@@ -62,10 +62,11 @@ test("an export has the boxes, lines and labels of the live view", async ({ page
 test("a click on an edge lights all the edges of its value", async ({ page }) => {
   await openPage(page);
   const label = page.locator(".nl-label").nth(1);
+  const value = await label.getAttribute("data-edge");
   const { x, y } = await middle(label);
   await page.mouse.click(x, y);
   await expect(viewer(page)).toHaveAttribute("value", "activated");
-  const edges = page.locator(`.nl-line[data-edge="${await label.getAttribute("data-edge")}"]`);
+  const edges = page.locator(`.nl-line[data-edge="${value}"]`);
   await expect(edges.and(page.locator(":not(.selected)"))).toHaveCount(0);
   expect(await edges.count()).toBeGreaterThan(1);
 });

@@ -65,6 +65,12 @@ TEST(Face, MarksAnInferredShapeInText) {
   EXPECT_TRUE(flat_scene(model, {.shapes = false}).labels.empty());
 }
 
+TEST(Face, ShortensSymbolsButKeepsEveryDimension) {
+  Model model = diamond();
+  model.graphs[0].values[2].shape = {{-1, "source_sequence_length"}, {-1, "target_sequence_length"}};
+  EXPECT_EQ(caption_of(flat_scene(model), 2).shape, "source_s…e_length×target_s…e_length");
+}
+
 TEST(Face, RoundsCounts) {
   EXPECT_EQ(rounded_count_text(999), "999");
   EXPECT_EQ(rounded_count_text(1250), "1.3 K");

@@ -1,6 +1,6 @@
 // The live drawing. types.ts says what each member does.
 import type { Remote } from "comlink";
-import { type Camera, clamp, fitted, MOST_SCALE, type Point, revealing } from "./camera.ts";
+import { type Camera, clamp, fitted, MOST_SCALE, revealing } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
 import { legendMarkup } from "./legend.ts";
@@ -59,7 +59,7 @@ export class GraphCanvas implements Canvas {
       choose: (target) => this.#choose(target),
       toggleGroup: (group) => this.toggleGroup(group),
       enter: (graph, fromNode) => events.enter?.(graph, fromNode),
-      jump: (value, from) => this.jump(value, from),
+      jump: (value) => this.jump(value),
       walk: (step) => this.#walk(step),
     };
     listenToPointer(this.#projector, actions);
@@ -160,9 +160,9 @@ export class GraphCanvas implements Canvas {
     });
   }
 
-  jump(value: number, from?: Point): Promise<void> {
+  jump(value: number): Promise<void> {
     return this.#act(async (stage) =>
-      this.#focus(stage, await stage.jump(value, from ?? this.#projector.gestures.destination)),
+      this.#focus(stage, await stage.jump(value, this.#projector.destinationView)),
     );
   }
 

@@ -14,7 +14,7 @@ export interface Actions {
   choose(target: Target | null): Promise<void>;
   toggleGroup(group: number): Promise<void>;
   enter(graph: number, fromNode: number): void;
-  jump(value: number, from: Point): Promise<void>;
+  jump(value: number): Promise<void>;
   walk(step: Step): Promise<void>;
 }
 
@@ -52,10 +52,9 @@ export function listenToPointer(projector: Projector, actions: Actions): void {
   }
 
   // It acts on what its first click met, since that click may have changed the drawing.
-  async function doubleClick(event: MouseEvent): Promise<void> {
-    const point = scenePoint(event);
+  async function doubleClick(): Promise<void> {
     const hit = await clicked;
-    if (hit?.edge && hit.target) await actions.jump(hit.target.id, point);
+    if (hit?.edge && hit.target) await actions.jump(hit.target.id);
     else if (hit?.surround !== undefined) await actions.toggleGroup(hit.surround);
   }
 
@@ -68,7 +67,7 @@ export function listenToPointer(projector: Projector, actions: Actions): void {
   surface.addEventListener("click", (event) => {
     if (event.detail <= 1) projector.report(click(event));
   });
-  surface.addEventListener("dblclick", (event) => projector.report(doubleClick(event)));
+  surface.addEventListener("dblclick", () => projector.report(doubleClick()));
   surface.addEventListener("pointermove", (event) => {
     clearTimeout(hoverTimer);
     if (event.buttons !== 0) return;

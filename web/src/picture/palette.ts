@@ -34,7 +34,7 @@ const colors = {
   edge: ["#7a8396", "#7a859b"],
   accent: ["#2553e0", "#86adff"],
   match: ["#f2a900", "#ffc83d"],
-  heat: ["#f25a12", "#f25a12"],
+  heat: ["#f25a12", "#e6500c"],
 } as const;
 
 export type ColorName = keyof typeof colors;

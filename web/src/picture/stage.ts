@@ -173,9 +173,9 @@ export class Stage {
     return this.#call("pick", { ...point, reach });
   }
 
-  /** Moves the keyboard's focus to the end of a value's edges that is far from the point. */
-  jump(value: number, point: Point): Place | null {
-    return this.#call("jump", { ...point, value });
+  /** Moves the keyboard's focus to the end of a value's edges that is far from the view. */
+  jump(value: number, view: Rect): Place | null {
+    return this.#call("jump", { value, view });
   }
 
   /** Without a step, it only finds the keyboard's focus. */
