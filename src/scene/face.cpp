@@ -62,7 +62,8 @@ std::string short_shape_text(const Shape& shape) {
   const auto is_long = [](const Dim& dim) { return dim.symbol.size() > kLongestSymbol; };
   if (std::ranges::none_of(shape, is_long)) return shape_text(shape);
   Shape shortened;
-  for (const Dim& dim : shape) shortened.push_back({dim.size, shown_text(dim.symbol, kLongestSymbol)});
+  for (const Dim& dim : shape)
+    shortened.push_back({dim.size, shown_text(dim.symbol, kLongestSymbol)});
   return shape_text(shortened);
 }
 

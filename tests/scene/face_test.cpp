@@ -67,7 +67,8 @@ TEST(Face, MarksAnInferredShapeInText) {
 
 TEST(Face, ShortensSymbolsButKeepsEveryDimension) {
   Model model = diamond();
-  model.graphs[0].values[2].shape = {{-1, "source_sequence_length"}, {-1, "target_sequence_length"}};
+  model.graphs[0].values[2].shape = {{-1, "source_sequence_length"},
+                                     {-1, "target_sequence_length"}};
   EXPECT_EQ(caption_of(flat_scene(model), 2).shape, "source_s…e_length×target_s…e_length");
 }
 

@@ -186,7 +186,8 @@ TEST(Stage, JumpsToTheOtherEndOfALongEdge) {
   Stage stage(model);
   const double height = field(parse_json(stage.show("{}")), "height");
   const auto jump_from = [&](double y) {
-    const Datum place = parse_json(stage.jump(cat(R"({"value": 1, "view": {"width": 900, "height": 800, "y": )", y, "}}")));
+    const Datum place = parse_json(
+        stage.jump(cat(R"({"value": 1, "view": {"width": 900, "height": 800, "y": )", y, "}}")));
     return cat(place["target"]["kind"].as_text(), place["target"]["id"].as_int().value_or(-1));
   };
   EXPECT_EQ(jump_from(0), "node175");

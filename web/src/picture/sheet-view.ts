@@ -14,18 +14,33 @@ class Layer {
   /** By their markup, which changes whenever their look does. */
   #elements = new Map<string, Element>();
 
-  update(wanted: string[]): void {
-    const kept = new Set(wanted);
+  /** Elements that stay keep their order, since every sheet lists them in the scene's. */
+  update(list: string[]): void {
+    const wanted = new Set(list);
     for (const [markup, element] of this.#elements) {
-      if (kept.delete(markup)) continue;
+      if (wanted.has(markup)) continue;
       element.remove();
       this.#elements.delete(markup);
     }
-    if (kept.size === 0) return;
-    const added = [...kept];
-    this.group.insertAdjacentHTML("beforeend", added.join(""));
-    let element = this.group.lastElementChild;
-    for (const markup of added.reverse()) {
+    let missing: string[] = [];
+    for (const markup of wanted) {
+      const present = this.#elements.get(markup);
+      if (!present) {
+        missing.push(markup);
+      } else if (missing.length > 0) {
+        present.insertAdjacentHTML("beforebegin", missing.join(""));
+        this.#remember(missing, present.previousElementSibling);
+        missing = [];
+      }
+    }
+    if (missing.length === 0) return;
+    this.group.insertAdjacentHTML("beforeend", missing.join(""));
+    this.#remember(missing, this.group.lastElementChild);
+  }
+
+  #remember(run: string[], last: Element | null): void {
+    let element = last;
+    for (const markup of run.reverse()) {
       if (element) this.#elements.set(markup, element);
       element = element?.previousElementSibling ?? null;
     }

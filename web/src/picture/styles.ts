@@ -7,7 +7,7 @@ const FONTS = 'Arial, Helvetica, "Liberation Sans", Arimo, sans-serif';
 /** Only what renderers outside browsers know too: no custom properties, no nesting. */
 function drawingRules(scope: string, color: (name: ColorName) => string): string {
   const rules: Record<string, string> = {
-    text: `font-family:${FONTS};font-size:10px;fill:${color("text")};font-kerning:none`,
+    text: `font-family:${FONTS};font-size:10px;color:${color("text")};fill:currentColor;font-kerning:none`,
     ".nl-body": `fill:${color("surface")};stroke:currentColor`,
     ".nl-tint": "fill:currentColor;fill-opacity:.17",
     ".nl-band": `fill:${color("activation")};fill-opacity:.17`,
