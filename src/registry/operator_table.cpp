@@ -1,5 +1,6 @@
 #include "registry/operator_table.h"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -47,7 +48,8 @@ void OperatorTable::add_entry(const std::string& name, const Datum& entry) {
     known.since = old->since;
     append(std::move(known));
   }
-  if (!covered.empty()) return;
+  // Under another spelling it may also be a custom operator of that very name.
+  if (std::ranges::any_of(covered, [&](const Operator* old) { return old->name == name; })) return;
 
   // Otherwise an entry builds on the earlier version of itself.
   const Operator* earlier = find(name, domain, since.value_or(INT64_MAX));

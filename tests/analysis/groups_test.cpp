@@ -3,19 +3,19 @@
 #include <numeric>
 #include <random>
 
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {
 
 // Layers that all read one mask. Without scopes the names say nothing.
 Graph masked_layers(int layers, bool with_scopes) {
-  Sketch sketch;
+  Draft draft;
   int count = 0;
   const auto add = [&](const char* type, const std::string& scope,
                        const std::vector<std::string>& inputs) {
     std::string name = cat(with_scopes ? scope : "", type, "_", count++);
-    sketch.node(type, name, inputs);
+    draft.node(type, name, inputs);
     return name;
   };
   const std::string mask = add("Cast", "/model/", {"mask"});
@@ -29,7 +29,7 @@ Graph masked_layers(int layers, bool with_scopes) {
     state = add("Add", scope, {state, weights});
   }
   add("Gemm", "/head/", {state});
-  return sketch.finish().graphs[0];
+  return draft.finish().graphs[0];
 }
 
 std::vector<std::string> outermost(const Groups& groups) {
@@ -92,16 +92,16 @@ bool folds_without_a_cycle(const Graph& graph, const Groups& groups,
 TEST(Groups, NeverMakeACycleOfTangledScopes) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);
-    Sketch sketch;
+    Draft draft;
     std::vector<std::string> names{"x"};
     for (size_t index = 0; index < 300; ++index) {
       const auto earlier = [&] { return names[index - random() % std::min<size_t>(index + 1, 9)]; };
       const std::string name =
           cat("s", (index + random() % 30) / 60, "/t", random() % 2, "/", index);
-      sketch.node(cat("Op", random() % 2), name, {earlier(), earlier()});
+      draft.node(cat("Op", random() % 2), name, {earlier(), earlier()});
       names.push_back(name);
     }
-    const Graph graph = sketch.finish().graphs[0];
+    const Graph graph = draft.finish().graphs[0];
     const Groups groups = find_groups(graph);
     ASSERT_FALSE(groups.groups.empty());
     std::vector<bool> folded(groups.groups.size());

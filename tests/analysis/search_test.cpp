@@ -1,21 +1,21 @@
 #include "analysis/search.h"
 
 #include "analysis/trace.h"
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {
 
 Model searchable_model() {
-  Sketch sketch;
-  sketch.node("Conv", "stem/conv_1", {"image"}).attributes = {{"strides", Ints{2, 2}}};
-  sketch.node("Relu", "conv", {"stem/conv_1"});
-  sketch.node("Conv", "头", {"conv"});
-  sketch.node("Shape", "aside", {"image"}).control_inputs = {1};
-  sketch.value("image").type = ElementType::kUint8;
-  sketch.value("image").shape = shape_of({1, 3, 224, 224});
-  sketch.value("头").type = ElementType::kInt8;
-  return sketch.finish();
+  Draft draft;
+  draft.node("Conv", "stem/conv_1", {"image"}).attributes = {{"strides", Ints{2, 2}}};
+  draft.node("Relu", "conv", {"stem/conv_1"});
+  draft.node("Conv", "头", {"conv"});
+  draft.node("Shape", "aside", {"image"}).control_inputs = {1};
+  draft.value("image").type = ElementType::kUint8;
+  draft.value("image").shape = shape_of({1, 3, 224, 224});
+  draft.value("头").type = ElementType::kInt8;
+  return draft.finish();
 }
 
 // Nodes by name, and values by "%" and their name.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {
@@ -10,13 +10,13 @@ namespace {
 // The findings for one weight, which a node reads through a port of that name.
 std::string weight_findings(const TensorPtr& tensor, const Quantization& quantization = {},
                             const char* port = "weight") {
-  Sketch sketch;
-  set_tensor(sketch.value("w"), tensor);
+  Draft draft;
+  set_tensor(draft.value("w"), tensor);
   if (!quantization.scale.empty()) {
-    sketch.value("w").quantization = std::make_shared<Quantization>(quantization);
+    draft.value("w").quantization = std::make_shared<Quantization>(quantization);
   }
-  sketch.node("Conv", "conv", {"w"}).inputs[0].name = port;
-  const Model model = sketch.finish();
+  draft.node("Conv", "conv", {"w"}).inputs[0].name = port;
+  const Model model = draft.finish();
   WeightCheck check(model);
   while (!check.done()) check.step();
   std::vector<std::string> texts;

@@ -3,7 +3,7 @@
 #include "fuzz/exercise.h"
 #include "json/parse.h"
 #include "report/layers.h"
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {
@@ -45,11 +45,11 @@ TEST(Document, ChecksIndexesFromOutside) {
 }
 
 Model costed_model() {
-  Sketch sketch;
-  sketch.node("Conv", "=1+1").device = "NPU";
-  sketch.node("Odd", "b,\"c\"\x1b").device = "CPU";
-  sketch.node("Conv", "third").device = "NPU";
-  return sketch.finish();
+  Draft draft;
+  draft.node("Conv", "=1+1").device = "NPU";
+  draft.node("Odd", "b,\"c\"\x1b").device = "CPU";
+  draft.node("Conv", "third").device = "NPU";
+  return draft.finish();
 }
 
 std::vector<std::vector<Cost>> three_costs() {

@@ -1,4 +1,4 @@
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {
@@ -7,10 +7,10 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 TEST(Builder, LinksValuesWhateverTheOrderOfNodes) {
-  Sketch sketch;
-  sketch.node("Add", "sum", {"early", "early"});
-  sketch.node("Relu", "early", {"x"});
-  const Graph graph = sketch.finish().graphs[0];
+  Draft draft;
+  draft.node("Add", "sum", {"early", "early"});
+  draft.node("Relu", "early", {"x"});
+  const Graph graph = draft.finish().graphs[0];
   EXPECT_EQ(graph.values[0].producer, 1);
   EXPECT_THAT(graph.values[0].consumers, ElementsAre(0));
 }

@@ -1,7 +1,7 @@
 #include "json/parse.h"
 #include "json/writer.h"
 #include "registry/operator_table.h"
-#include "support/sketch.h"
+#include "support/draft.h"
 
 namespace netloupe::testing {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <random>
 
-#include "support/sketch.h"
+#include "support/draft.h"
 #include "tensor/npy.h"
 #include "tensor/statistics.h"
 #include "tensor/tally.h"

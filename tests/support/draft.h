@@ -18,7 +18,7 @@ TensorPtr tensor_of(ElementType type, Ints dims, const std::vector<Stored>& stor
 }
 
 // One graph, wired by names. A node's only output has the node's name.
-class Sketch {
+class Draft {
  public:
   Node& node(const std::string& type, const std::string& name,
              const std::vector<std::string>& inputs = {}) {
