@@ -14,6 +14,8 @@ export interface JobOptions {
 
 type RemoteSession = Remote<Session> & { stage: Remote<Session["stage"]> };
 
+const rehearsals = 12;
+
 let importingScript: string | undefined;
 
 /** A worker from another origin must be a blob that imports the real script. */
@@ -62,9 +64,15 @@ export class CoreClient {
   async start(): Promise<void> {
     const connection = this.#connect();
     await this.#ready(connection);
-    for (const format of formats) {
+    const { host } = connection;
+    // Short steps, so that a model never waits long behind them.
+    const steps = [
+      ...formats.map((format) => () => host.prepare(format)),
+      ...Array.from({ length: rehearsals }, () => () => host.rehearse()),
+    ];
+    for (const step of steps) {
       if (this.#opening || this.#session) return;
-      await connection.until(connection.host.prepare(format));
+      await connection.until(step());
     }
   }
 

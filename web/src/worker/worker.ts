@@ -11,6 +11,7 @@ import { fetchFile, fetchText } from "./download.ts";
 import { nameOf } from "./links.ts";
 import type { FileSource, Notice, OpenRequest, Progress } from "./protocol.ts";
 import { RangeSource } from "./ranges.ts";
+import { rehearse } from "./rehearsal.ts";
 
 function notify(notice: Notice): void {
   self.postMessage(notice);
@@ -57,6 +58,10 @@ class Host {
 
   prepare(format: string): Promise<void> {
     return provideAssets(this.#core, format, this.#loadAssets);
+  }
+
+  rehearse(): void {
+    rehearse(this.#core);
   }
 
   async open(request: OpenRequest, tryRanges = true): Promise<ModelInfo> {

@@ -1,0 +1,36 @@
+// Engines optimise WebAssembly only once it has run for a while, which doubles its speed. A viewer
+// that waits for its user to choose a file spends some of that time opening a made-up model.
+import { memorySource } from "../core/files.ts";
+import type { Core } from "../core/module.ts";
+import { Session } from "../core/session.ts";
+import { defaultViewOptions } from "../picture/types.ts";
+
+/** A length-delimited protobuf field of under 2 MiB, with one byte to a character. */
+function field(number: number, content: string): string {
+  const { length } = content;
+  const size = [(length & 127) | 128, ((length >> 7) & 127) | 128, length >> 14];
+  return String.fromCharCode(number * 8 + 2, ...size) + content;
+}
+
+/** An ONNX graph with side branches and skip connections. */
+function madeUpModel(nodes: number): Uint8Array {
+  const types = ["Add", "Shape", "Mul", "Relu", "MatMul", "Reshape", "Transpose", "Gather"];
+  const floatsOfFour = field(1, `\x08\x01${field(2, field(1, "\x08\x04").repeat(2))}`);
+  let graph = field(11, field(1, "value0") + field(2, floatsOfFour));
+  for (let index = 1; index <= nodes; index++) {
+    const inputs = [index - 1 - (index % 3), index - 1 - (index % 7)];
+    const operands = inputs.map((input) => field(1, `value${Math.max(0, input)}`)).join("");
+    const type = field(4, types[index % types.length] ?? "");
+    graph += field(1, operands + field(2, `value${index}`) + type);
+  }
+  const model = `\x08\x08${field(7, graph)}${field(8, "\x10\x11")}`;
+  return Uint8Array.from(model, (character) => character.charCodeAt(0));
+}
+
+export function rehearse(core: Core): void {
+  const session = new Session(core, { name: "", bytes: memorySource(madeUpModel(400)) });
+  const options = { ...defaultViewOptions, groups: "none" } as const;
+  session.stage.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
+  session.model();
+  session.close();
+}
