@@ -50,11 +50,13 @@ class Grouper {
   Stretches telling_scopes(const Stretch& whole, std::string_view prefix, uint32_t depth) const {
     Stretches result;
     for (const Stretch& scope : scopes_.below(prefix, whole)) {
-      const bool dominates = 3 * scope.size() > 2 * whole.size() && depth < kDeepest;
-      const Stretches inner =
-          dominates ? telling_scopes(scope, scope.title, depth + 1) : Stretches();
-      for (const Stretch& part : inner) result.push_back(part);
-      if (inner.empty() && scope.size() < whole.size()) result.push_back(scope);
+      if (3 * scope.size() <= 2 * whole.size()) {
+        result.push_back(scope);
+      } else if (depth < kDeepest) {
+        for (const Stretch& part : telling_scopes(scope, scope.title, depth + 1)) {
+          result.push_back(part);
+        }
+      }
     }
     return result;
   }

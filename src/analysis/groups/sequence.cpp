@@ -62,17 +62,16 @@ void sort_by(Nodes& nodes, const std::vector<uint32_t>& key) {
   }
 }
 
-// Moves each node without users up to just after the last node that it reads.
-void pull_up_sinks(Nodes& order, const std::vector<Nodes>& predecessors,
-                   const std::vector<uint32_t>& users) {
+// Moves what the deepest node doesn't need up to just after the last node that it reads.
+void pull_up_side_outputs(Nodes& order, const std::vector<Nodes>& predecessors, NodeId deepest) {
   std::vector<uint32_t> place(order.size());
+  bool is_aside = false;
   for (uint32_t position = 0; position < order.size(); ++position) {
     const NodeId id = order[position];
-    place[id] = 2 * position;
-    if (users[id] > 0 || predecessors[id].empty()) continue;
     uint32_t last = 0;
     for (const NodeId before : predecessors[id]) last = std::max(last, place[before]);
-    place[id] = last + 1;
+    place[id] = is_aside && !predecessors[id].empty() ? last | 1 : 2 * position;
+    is_aside |= id == deepest;
   }
   sort_by(order, place);
 }
@@ -121,7 +120,7 @@ Sequence sequence_of(const Graph& graph) {
   for (const NodeId id : all) roots.push_back(id);
 
   Nodes order = post_order(predecessors, roots);
-  pull_up_sinks(order, predecessors, users);
+  if (!all.empty()) pull_up_side_outputs(order, predecessors, all.front());
   std::vector<uint32_t> cut = cuts_of(order, predecessors);
   return {std::move(order), std::move(cut)};
 }
