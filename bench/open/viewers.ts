@@ -24,7 +24,7 @@ async function timeOpening(tab: Tab, input: string, files: string[], whenDrawn: 
 }
 
 const element = `document.querySelector("netloupe-viewer")`;
-const canvas = `${element}.shadowRoot.querySelector(".nl-canvas")`;
+const canvas = `${element}.shadowRoot.querySelector(".nl-surface")`;
 
 // The load event comes after the paint.
 export const whenLoaded = `(done, failed) => {

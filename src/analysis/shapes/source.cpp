@@ -217,7 +217,8 @@ bool is_spelling_of(std::string_view name, std::string_view plain) {
   size_t matched = 0;
   for (const char letter : name) {
     if (letter == '_') continue;
-    if (matched == plain.size() || (letter | 0x20) != plain[matched++]) return false;
+    if (matched == plain.size() || (letter | 0x20) != plain[matched]) return false;
+    ++matched;
   }
   return matched == plain.size();
 }

@@ -46,8 +46,8 @@ struct Tiling {
   // How many elements from here on are neighbours in both orders.
   uint64_t run_at(const Place& place, uint64_t position) const {
     const uint8_t inner_axis = kind == Kind::kMatrix ? kW : kC;
-    for (size_t level = order.size(); level-- > 0 && order[level] != inner_axis;) {
-      if (sizes[order[level]] > 1) return 1;
+    for (size_t level = order.size(); level > 0 && order[level - 1] != inner_axis; --level) {
+      if (sizes[order[level - 1]] > 1) return 1;
     }
     return std::min(inner - position % inner, sizes[inner_axis] - place[inner_axis]);
   }

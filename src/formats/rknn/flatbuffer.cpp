@@ -156,7 +156,7 @@ void read_flatbuffer(const Range& bytes, const OperatorTable& operators, ModelBu
   const flat::Image image(bytes, flat::Schema("rknn.bfbs"), model.budget());
   const auto& root = image.root<schema::Model>();
   Reader reader{image, operators, model,
-                each(root.buffers()).size() > 0 ? root.buffers() : root.old_buffers()};
+                each(root.buffers()).empty() ? root.old_buffers() : root.buffers()};
   for (const std::string_view formats : {text(root.input_formats()), text(root.output_formats())}) {
     try {
       if (!formats.empty()) reader.application_formats.push_back(parse_json(formats));

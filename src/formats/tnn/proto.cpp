@@ -149,7 +149,7 @@ Layer parse_layer(Tokens tokens, const OperatorTable& operators, ModelBuilder& m
 
 // Worked out only for a message, since it scans the text.
 size_t line_number(std::string_view text, std::string_view token) {
-  return 1 + std::count(text.data(), token.data(), '\n');
+  return 1 + std::ranges::count(text.substr(0, token.data() - text.data()), '\n');
 }
 
 }  // namespace

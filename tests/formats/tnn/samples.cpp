@@ -23,8 +23,8 @@ Files parameters() {
            proto(kV2, "image 4 1 3 8 8 0 : ids 2 1 4 3 : old 4 1 3 2 2", "boxes mean tiled new",
                  {"Deconvolution up 1 1 image big 3 1 3 2 2 2 2 0 0 0 -1 1 1 2",
                   "StridedSlice crop 1 1 big part 4 0 0 2 2 4 0 0 -2 0 4 1 1 1 2",
-                  "PriorBox priors 2 1 part image boxes 1 30 1 60 0 1 4 0.1 0.1 0.2 0.2 2 1 2 0 0 "
-                  "8 8 0.5",
+                  ("PriorBox priors 2 1 part image boxes 1 30 1 60 0 1 4 0.1 0.1 0.2 0.2 2 1 2 0 0 "
+                   "8 8 0.5"),
                   "PadV2 pad 1 1 image padded 4 0 0 1 1 0 0 2 2 1 0.5",
                   "Reshape flat 1 1 padded rows 0 3 3 0 3 -1 0",
                   "ReduceMean average 1 1 rows mean 1 1 2", "Tile repeat 1 1 ids tiled 2 3",
