@@ -22,6 +22,9 @@ function(netloupe_test name folder)
     target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
     add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    # Caps, so that a hostile file in a test fails it by what it makes a reader do.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300
+      ENVIRONMENT ASAN_OPTIONS=max_allocation_size_mb=512:hard_rss_limit_mb=2048)
   endif()
 endfunction()
 

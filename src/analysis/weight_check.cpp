@@ -15,6 +15,7 @@ using enum ElementType;
 
 constexpr size_t kPieceBytes = 4 << 20;
 constexpr uint64_t kFewestForSaturation = 16;
+constexpr uint64_t kElementsPerStoredByte = 256;
 constexpr uint64_t kMostScales = 1 << 22;
 
 // The meaning of Tally::equal. For floats, Tally::above counts NaNs.
@@ -160,8 +161,18 @@ void WeightCheck::consider(Place place, NameIndex& seen) {
     const auto index = static_cast<uint32_t>(weights_.size());
     if (seen.insert(key, index) != index) return;
   }
+  // Each sparse tensor is within the limit, but a small file can claim thousands of them.
+  const uint64_t count = element_count(tensor.dims).value_or(0);
+  const uint64_t claimed = count / kElementsPerStoredByte > tensor.stored_bytes() ? count : 0;
+  if (const Limit& limit = limits::kExpandedElements; claimed > limit.most - claimed_elements_) {
+    add_finding(place, "unreadable",
+                cat("with those before it, it is past netloupe's limit of ", count_text(limit.most),
+                    " ", limit.what));
+    return;
+  }
+  claimed_elements_ += claimed;
   weights_.push_back(place);
-  total_elements_ += element_count(tensor.dims).value_or(0);
+  total_elements_ += count;
 }
 
 double WeightCheck::progress() const {

@@ -51,6 +51,7 @@ class WeightCheck {
   const Model& model_;
   std::vector<Place> weights_;
   uint64_t total_elements_ = 0;
+  uint64_t claimed_elements_ = 0;  // Of tensors that are nearly all implied zeros.
   uint64_t scanned_elements_ = 0;
   size_t next_ = 0;
   uint64_t position_ = 0;  // In the next weight.

@@ -1,13 +1,18 @@
 // Draws the lines, and puts down the boxes and labels.
 // Guarantees: a trunk is cut into pieces exactly where it branches, so nothing is drawn twice.
 // Lines are vertical within a layer and turn only between Level::turn_start and Level::turn_end.
-// Cost: linear; a link adds at most three curves.
+// Cost: linear; a link adds at most five curves.
 #include <algorithm>
+#include <cmath>
 
 #include "layout/phases.h"
 
 namespace netloupe::layout {
 namespace {
+
+// More curves than this from or to one place would merge into a wedge, so they share a bus.
+constexpr uint32_t kWidestFan = 24;
+constexpr double kBusCorner = 12;
 
 // Writes one piece at a time into a drawing.
 class Pen {
@@ -47,6 +52,21 @@ class Pen {
     } else {
       curve({from.x, middle}, {end.x, middle}, end);
     }
+  }
+
+  // Runs sideways at `depth`, from 0 to 1, of the way down.
+  void turn_along_bus(Point end, double depth) {
+    const Point from = position();
+    if (std::abs(end.x - from.x) < 2 * kBusCorner) {
+      turn_to(end);
+      return;
+    }
+    const double y = from.y + (depth * (end.y - from.y));
+    const double corner = end.x > from.x ? kBusCorner : -kBusCorner;
+    const Point halfway{(from.x + end.x) / 2, y};
+    curve({from.x, y}, {from.x, y}, {from.x + corner, y});
+    curve(halfway, halfway, {end.x - corner, y});
+    curve({end.x, y}, {end.x, y}, end);
   }
 
   // Ends the piece at a fork, and returns the piece that the branches start from.
@@ -95,6 +115,10 @@ class Router {
     for (uint32_t box = 0; box < count(graph_.boxes); ++box) {
       drawing_.boxes.push_back({placement_.x[box] - (graph_.boxes[box].width / 2), top_of(box)});
       draw_loops(box);
+    }
+    for (const Link& link : grid_.links) {
+      ++links_from_[link.upper];
+      ++links_to_[link.lower];
     }
     for (uint32_t first = 0; first < count(grid_.links);) {
       uint32_t end = first + 1;
@@ -159,7 +183,15 @@ class Router {
   // Leaves the pen down unless an edge ends here.
   void draw_link(uint32_t index) {
     const Link& link = grid_.links[index];
-    pen_.turn_to({ports_.entry_of_link[index], placement_.levels[link.gap].turn_end});
+    const Point end{ports_.entry_of_link[index], placement_.levels[link.gap].turn_end};
+    // Neighbouring buses lie at different depths.
+    if (is_box(link.upper) && links_from_[link.upper] > kWidestFan) {
+      pen_.turn_along_bus(end, 0.2 + (0.15 * (link.trunk % 3)));
+    } else if (links_to_[link.lower] > kWidestFan) {
+      pen_.turn_along_bus(end, 0.65 + (0.1 * (link.lower % 3)));
+    } else {
+      pen_.turn_to(end);
+    }
     if (link.edge == kNone) return;
     pen_.down_to(top_of(link.lower));
     pen_.arrive(link.edge, dag_.trunks[link.trunk].reversed);
@@ -199,6 +231,8 @@ class Router {
   const Placement& placement_;
   const Ports& ports_;
   const Spacing& spacing_;
+  Indexes links_from_ = Indexes(grid_.items.size());
+  Indexes links_to_ = Indexes(grid_.items.size());
   Drawing drawing_;
   Pen pen_{drawing_};
 };

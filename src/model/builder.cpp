@@ -44,6 +44,31 @@ uint64_t footprint(const Node& node) {
   return bytes + footprint(node.inputs) + footprint(node.outputs) + footprint(node.attributes);
 }
 
+// A value is described once for each mention, so a large one must not be mentioned without end.
+void spend_on_mentions(const Model& model, Budget& budget) {
+  constexpr uint64_t kOrdinaryValue = 2048;
+  const auto mention = [&](const Graph& graph, const std::vector<ValueId>& values) {
+    for (const ValueId id : values) {
+      budget.spend(std::max(kOrdinaryValue, footprint(graph.values[id])) - kOrdinaryValue);
+    }
+  };
+  const auto mention_ports = [&](const Graph& graph, const std::vector<Port>& ports) {
+    for (const Port& port : ports) mention(graph, port.values);
+  };
+  for (const Graph& graph : model.graphs) {
+    mention(graph, graph.inputs);
+    mention(graph, graph.outputs);
+    for (const Node& node : graph.nodes) {
+      mention_ports(graph, node.inputs);
+      mention_ports(graph, node.outputs);
+    }
+  }
+  for (const Signature& signature : model.signatures) {
+    mention_ports(model.graphs[signature.graph], signature.inputs);
+    mention_ports(model.graphs[signature.graph], signature.outputs);
+  }
+}
+
 void append_ports(std::vector<Port>& ports, const std::vector<ValueId>& values,
                   std::span<const PortSchema> schemas, std::string_view fallback) {
   ports.reserve(ports.size() + values.size());
@@ -199,6 +224,7 @@ Model ModelBuilder::finish() {
     model_.warnings.push_back(cat(dropped_warnings_, " more warnings are not shown."));
   }
   wire(model_);
+  spend_on_mentions(model_, budget_);
   move_graph_to_front(model_, first_graph_);
   return std::move(model_);
 }

@@ -60,6 +60,19 @@ TEST(WeightCheck, TellsSaturationFromCalibration) {
   EXPECT_EQ(weight_findings(tensor, {Floats(20, 0.1), {}, 0}), "");
 }
 
+TEST(WeightCheck, DoesNotScanWhatAFileMerelyClaims) {
+  Draft draft;
+  for (const char* name : {"first", "second"}) {
+    set_tensor(draft.value(name),
+               seal({ElementType::kFloat32, {200'000'000}, {}, std::make_shared<Decoder>()}));
+  }
+  const Model model = draft.finish();
+  const std::vector<Finding> findings = WeightCheck(model).report().findings;
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].value, 1);
+  EXPECT_THAT(findings[0].message, ::testing::HasSubstr("limit of 268,435,456"));
+}
+
 TEST(WeightCheck, ReportsScalesThatAreNotPositive) {
   const TensorPtr tensor = tensor_of<int8_t>(ElementType::kInt8, {3}, {1, 2, 3});
   EXPECT_EQ(weight_findings(tensor, {{0}}), "its scale is 0");

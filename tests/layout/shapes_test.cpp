@@ -46,6 +46,21 @@ TEST(Layout, ParallelBranchesStartSideBySideInFileOrder) {
   EXPECT_EQ(picture.crossings(), 0);
 }
 
+TEST(Layout, AWideFanRunsAlongOneBus) {
+  Net net;
+  const uint32_t input = net.add();
+  for (int branch = 0; branch < 40; ++branch) net.add({input});
+  const Drawing drawing = Picture(net).drawing;
+  std::vector<double> depths;
+  for (const Piece& piece : drawing.pieces) {
+    const Point* points = &drawing.points[piece.first_point];
+    if (piece.point_count < 10 || points[3].x == points[6].x) continue;
+    EXPECT_EQ(points[3].y, points[6].y);
+    depths.push_back(points[3].y);
+  }
+  EXPECT_EQ(depths, std::vector<double>(39, depths.at(0)));
+}
+
 TEST(Layout, BranchesSpreadToBothSidesOfTheMainPath) {
   Net net;
   const uint32_t input = net.add();

@@ -53,6 +53,19 @@ TEST(Builder, RefusesAnIndexThatPointsNowhere) {
   EXPECT_THAT([&] { model.finish(); }, FailsWith("graph 0: node 0: a tensor index is 214"));
 }
 
+TEST(Builder, RefusesALargeValueThatIsMentionedWithoutEnd) {
+  ModelBuilder model(200'000);
+  GraphBuilder& graph = model.add_graph("");
+  graph.graph().inputs.assign(25'000, graph.named(std::string(100'000, 'x')));
+  EXPECT_THAT([&] { model.finish(); }, FailsWith("expands past netloupe's limit"));
+}
+
+TEST(Builder, NamesTheLimitOnGraphs) {
+  ModelBuilder model(1 << 30);
+  for (uint64_t count = 0; count < limits::kGraphs.most; ++count) model.add_graph("");
+  EXPECT_THAT([&] { model.add_graph(""); }, FailsWith("limit of 100,000 graphs"));
+}
+
 TEST(Builder, KeepsLinksWhenAnotherGraphComesFirst) {
   ModelBuilder builder(0);
   builder.add_graph("wrapper").add_node({}).subgraphs = {{"body", 2}, {"other", 1}};

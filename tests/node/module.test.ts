@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
-import { ModelError, openModel, svgPieces } from "../../dist/core.js";
+import { CrashError, ModelError, openModel, svgPieces } from "../../dist/core.js";
 import { nameOf, neighbourUrl, rawUrl } from "../../web/src/worker/links.ts";
-import { oneWeightModel } from "../support/onnx.ts";
+import { oneWeightModel, onnxModel } from "../support/onnx.ts";
 import { convnet, formats, root, sample } from "./support.ts";
 
 test("the core answers questions about a model", async () => {
@@ -35,6 +35,35 @@ test("a source that fails gives its cause, and the core goes on", async () => {
     /a\.onnx: .*the disk is gone/,
   );
   assert.equal((await openModel({ name: "a.onnx", bytes: model })).model().format, "onnx");
+});
+
+test("after a trap the core says so, and opens the next model", async () => {
+  const model = fs.readFileSync(convnet("onnx"));
+  const wreckMemory = (offset: number, into: Uint8Array) => {
+    if (into.length === model.length) new Uint8Array(into.buffer).fill(0xfe);
+    into.set(model.subarray(offset, offset + into.length));
+  };
+  await assert.rejects(
+    openModel({ name: "a.onnx", bytes: { size: model.length, read: wreckMemory } }),
+    (error) => error instanceof CrashError && error.cause instanceof WebAssembly.RuntimeError,
+  );
+  assert.equal((await openModel({ name: "a.onnx", bytes: model })).model().format, "onnx");
+});
+
+test("Find answers on 100,000 nodes", async () => {
+  const nodes = Array.from({ length: 100_000 }, (_, index) => ({
+    type: index % 1000 === 0 ? "Tanh" : "Relu",
+    inputs: [`v${index}`],
+    outputs: [`v${index + 1}`],
+  }));
+  // An instance of its own, since this one's memory must stay small for the next test.
+  const core = await import("../../dist/core.js?large");
+  const session = await core.openModel({
+    name: "a",
+    bytes: onnxModel({ nodes, inputs: { v0: [4] } }),
+  });
+  assert.equal(session.search("op:tanh").total, 100);
+  assert.equal(session.search("v99999").matches[0].title, "v99999");
 });
 
 test("opening, drawing and closing 200 models leaves memory flat", async () => {
