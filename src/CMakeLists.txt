@@ -13,8 +13,6 @@ add_subdirectory(formats)
 netloupe_library(document document formats scene report)
 
 if(EMSCRIPTEN)
-  # -Oz would clear and copy pages a byte at a time.
-  target_compile_options(io PRIVATE -Os)
   # Leaving out clean-up code makes these a sixth smaller. They can't catch, and must check a
   # request before they allocate. After a lack of memory the host discards the whole instance.
   foreach(library analysis layout report scene)

@@ -11,7 +11,8 @@ namespace {
 constexpr uint64_t kLargestWholeFile = 8 << 20;
 constexpr uint64_t kPageAlignment = 1 << 10;
 constexpr uint64_t kSmallestPage = 16 << 10;
-constexpr uint64_t kLargestPage = 1 << 20;
+constexpr uint64_t kLargestPage = 4 << 20;
+constexpr uint64_t kSmallestUncachedRead = 256 << 10;
 constexpr uint64_t kCacheBytes = 24 << 20;
 
 class MemorySource final : public Source {
@@ -35,7 +36,7 @@ class CachedSource final : public Source {
   uint64_t size() const override { return size_; }
 
   void read(uint64_t offset, std::span<uint8_t> out) const override {
-    if (size_ > kLargestWholeFile && out.size() >= kLargestPage / 4) {
+    if (size_ > kLargestWholeFile && out.size() >= kSmallestUncachedRead) {
       source_->read(offset, out);
       return;
     }
@@ -51,8 +52,15 @@ class CachedSource final : public Source {
 
  private:
   struct Page {
+    // The bytes are left as they come, since clearing them takes longer than reading them.
+    Page(uint64_t start, uint64_t length)
+        : offset(start),
+          storage(new uint8_t[static_cast<size_t>(length)]),
+          bytes(storage.get(), static_cast<size_t>(length)) {}
+
     uint64_t offset;
-    Bytes bytes;
+    std::unique_ptr<uint8_t[]> storage;
+    std::span<uint8_t> bytes;
 
     bool holds(uint64_t place) const { return place >= offset && place - offset < bytes.size(); }
     uint64_t end() const { return offset + bytes.size(); }
@@ -76,7 +84,7 @@ class CachedSource final : public Source {
   // Pages double while reads stay close together, forwards or backwards, and shrink again after a
   // jump over weights.
   Page plan_page(uint64_t offset) const {
-    if (size_ <= kLargestWholeFile) return {0, Bytes(static_cast<size_t>(size_))};
+    if (size_ <= kLargestWholeFile) return {0, size_};
     uint64_t start = offset - offset % kPageAlignment;
     uint64_t length = kSmallestPage;
     if (!pages_.empty()) {
@@ -89,7 +97,7 @@ class CachedSource final : public Source {
         start = last.offset - length;
       }
     }
-    return {start, Bytes(static_cast<size_t>(std::min(length, size_ - start)))};
+    return {start, std::min(length, size_ - start)};
   }
 
   SourcePtr source_;

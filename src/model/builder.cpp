@@ -47,25 +47,28 @@ uint64_t footprint(const Node& node) {
 // A value is described once for each mention, so a large one must not be mentioned without end.
 void spend_on_mentions(const Model& model, Budget& budget) {
   constexpr uint64_t kOrdinaryValue = 2048;
-  const auto mention = [&](const Graph& graph, const std::vector<ValueId>& values) {
-    for (const ValueId id : values) {
-      budget.spend(std::max(kOrdinaryValue, footprint(graph.values[id])) - kOrdinaryValue);
-    }
+  std::vector<std::vector<uint64_t>> excess(model.graphs.size());
+  const auto mention = [&](GraphId graph, const std::vector<ValueId>& values) {
+    for (const ValueId id : values) budget.spend(excess[graph][id]);
   };
-  const auto mention_ports = [&](const Graph& graph, const std::vector<Port>& ports) {
+  const auto mention_ports = [&](GraphId graph, const std::vector<Port>& ports) {
     for (const Port& port : ports) mention(graph, port.values);
   };
-  for (const Graph& graph : model.graphs) {
-    mention(graph, graph.inputs);
-    mention(graph, graph.outputs);
+  for (GraphId id = 0; id < model.graphs.size(); ++id) {
+    const Graph& graph = model.graphs[id];
+    for (const Value& value : graph.values) {
+      excess[id].push_back(std::max(kOrdinaryValue, footprint(value)) - kOrdinaryValue);
+    }
+    mention(id, graph.inputs);
+    mention(id, graph.outputs);
     for (const Node& node : graph.nodes) {
-      mention_ports(graph, node.inputs);
-      mention_ports(graph, node.outputs);
+      mention_ports(id, node.inputs);
+      mention_ports(id, node.outputs);
     }
   }
   for (const Signature& signature : model.signatures) {
-    mention_ports(model.graphs[signature.graph], signature.inputs);
-    mention_ports(model.graphs[signature.graph], signature.outputs);
+    mention_ports(signature.graph, signature.inputs);
+    mention_ports(signature.graph, signature.outputs);
   }
 }
 
