@@ -13,7 +13,7 @@ export interface OpenRequest {
 }
 
 export interface Progress {
-  phase: "download" | "unpack" | "read";
+  phase: "download" | "read";
   /** In bytes. The total is null where it is not known. */
   loaded: number;
   total: number | null;

@@ -8,7 +8,7 @@ import { chooseModel } from "../opening.ts";
 import type { Viewer } from "../viewer.ts";
 import { icon } from "./icons.ts";
 
-const PHASES = { download: "Downloading", unpack: "Unpacking", read: "Reading" };
+const PHASES = { download: "Downloading", read: "Reading" };
 
 const button = (label: string, action: () => void) =>
   html`<button class="button" @click=${action}>${label}</button>`;
