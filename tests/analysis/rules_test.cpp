@@ -166,7 +166,7 @@ TEST(Rules, GiveOnlyPossibleShapesForNonsense) {
       const Texts names = texts_of(split(test.parameters, "\""));
       std::string parameters = cat("\"", pick(common), "\":", pick(sources));
       if (names.size() > 1) {
-        std::string name = names[1 + 2 * (random() % (names.size() / 2))];
+        const std::string& name = names[1 + 2 * (random() % (names.size() / 2))];
         parameters += cat(",\"", name, "\":", pick(sources), ",", test.parameters);
       }
       Texts given = texts_of(words(test.operands));
