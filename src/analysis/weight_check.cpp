@@ -218,7 +218,12 @@ size_t WeightCheck::scan_next_piece() {
     if (is_last_piece && value.tensor->decoder) decoder_scales = value.tensor->decoder->scales();
   });
   if (failure) {
-    add_finding(weights_[next_++], "unreadable", *failure);
+    if (value.tensor->decoder && value.tensor->decoder->is_presumed()) {
+      ++report_.skipped;
+    } else {
+      add_finding(place, "unreadable", *failure);
+    }
+    ++next_;
     position_ = 0;
     return 0;
   }

@@ -39,6 +39,9 @@ class Decoder {
   // Those scales, for the weight check. May stay empty.
   virtual Floats scales() const { return {}; }
 
+  // The file doesn't name this encoding, so a failure may mean another one rather than damage.
+  virtual bool is_presumed() const { return false; }
+
   // For tensors of strings.
   virtual std::vector<std::string> read_strings(uint64_t first, size_t count) const;
 };

@@ -2,11 +2,14 @@
 
 #include <cstring>
 
+#include "io/error.h"
+
 namespace netloupe::rknn {
 namespace {
 
 constexpr size_t kSizesPerBlock = 6;
 constexpr size_t kMostBlocks = 4;
+constexpr uint64_t kAlignment = 64;
 
 struct Block {
   uint64_t tiles = 0;  // I1
@@ -78,8 +81,14 @@ std::optional<Arrangement> arrange(const Ints& stored, const Ints& shape) {
 
 class BlockedDecoder final : public Decoder {
  public:
-  BlockedDecoder(Range bytes, const Arrangement& arrangement, uint32_t width)
-      : bytes_(std::move(bytes)), arrangement_(arrangement), width_(width) {}
+  BlockedDecoder(Range bytes, const Arrangement& arrangement, uint32_t width,
+                 ZeroPoints zero_points)
+      : bytes_(std::move(bytes)),
+        arrangement_(arrangement),
+        width_(width),
+        zero_points_(zero_points) {}
+
+  bool is_presumed() const override { return zero_points_ != ZeroPoints::kApart; }
 
   void read(uint64_t first, std::span<uint8_t> out) const override {
     const uint64_t per_output = arrangement_.inputs * arrangement_.area;
@@ -95,7 +104,7 @@ class BlockedDecoder final : public Decoder {
       const uint64_t start = (in_rest ? arrangement_.elements(arrangement_.main) : 0) +
                              output / band.height * slab_size;
       if (start != loaded) {
-        slab = bytes_.slice(start * width_, slab_size * width_, "a filter").read_all();
+        slab = read_slab(start, slab_size);
         loaded = start;
       }
       for (uint64_t index = position % per_output; index < per_output && !out.empty(); ++index) {
@@ -108,6 +117,35 @@ class BlockedDecoder final : public Decoder {
   }
 
  private:
+  Bytes read_slab(uint64_t start, uint64_t size) const {
+    if (zero_points_ == ZeroPoints::kApart) {
+      return bytes_.slice(start * width_, size * width_, "a filter").read_all();
+    }
+    const Bytes mixed = bytes_.slice(start * 2, size * 2, "a filter").read_all();
+    const size_t run = zero_points_ == ZeroPoints::kAfterEach ? 1 : 2;
+    Bytes weights;
+    Bytes zeros;
+    for (size_t index = 0; index < mixed.size(); ++index) {
+      (index / run % 2 == 0 ? weights : zeros).push_back(mixed[index]);
+    }
+    if (weights.size() != zeros.size() || !is_even_per_channel(zeros)) {
+      fail("the depthwise weights are in an order that is not known");
+    }
+    return weights;
+  }
+
+  // The order is known only by chip, so the zero points have to confirm it.
+  bool is_even_per_channel(const Bytes& zeros) const {
+    const uint64_t area = arrangement_.area;
+    const auto zero_at = [&](uint64_t index) {
+      return zeros[static_cast<size_t>(place_in_slab(arrangement_.main, 0, index))];
+    };
+    for (uint64_t index = 0; index < arrangement_.inputs * area; ++index) {
+      if (zero_at(index) != zero_at(index - index % area)) return false;
+    }
+    return true;
+  }
+
   // `index` counts the weights of one output channel, which is the slab's `row`.
   uint64_t place_in_slab(const Band& band, uint64_t row, uint64_t index) const {
     const uint64_t area = arrangement_.area;
@@ -123,11 +161,12 @@ class BlockedDecoder final : public Decoder {
   Range bytes_;
   Arrangement arrangement_;
   uint32_t width_;
+  ZeroPoints zero_points_;
 };
 
 }  // namespace
 
-void unpack_filter(const Ints& stored_shape, Tensor& tensor) {
+void unpack_filter(const Ints& stored_shape, ZeroPoints zero_points, Tensor& tensor) {
   tensor.encoding = "blocked for the NPU";
   const std::optional<Arrangement> blocks = arrange(stored_shape, tensor.dims);
   if (!blocks || bit_width(tensor.type) < 8) {
@@ -136,14 +175,19 @@ void unpack_filter(const Ints& stored_shape, Tensor& tensor) {
   }
   const uint32_t width = byte_width(tensor.type);
   const uint64_t needed = (blocks->elements(blocks->main) + blocks->elements(blocks->rest)) * width;
-  const bool is_widened_depthwise =
-      width == 1 && tensor.dims[0] == 1 && tensor.bytes.size() >= 2 * needed;
-  if (tensor.bytes.size() < needed) {
+  const uint64_t size = tensor.bytes.size();
+  const bool has_zero_points = width == 1 && tensor.dims[0] == 1 && size >= 2 * needed;
+  const uint64_t expected = has_zero_points ? 2 * needed : needed;
+  if (size < expected) {
     tensor.unavailable = "the file has too few bytes for its blocks";
-  } else if (is_widened_depthwise) {
+  } else if (size >= expected + kAlignment) {
+    // As in the first layer on an RK3576, which doesn't follow its stored shape.
+    tensor.unavailable = "it has more bytes than its blocks, in an order that is not known";
+  } else if (has_zero_points && zero_points == ZeroPoints::kApart) {
     tensor.unavailable = "this chip keeps int8 depthwise weights in an order that is not known";
   } else {
-    tensor.decoder = std::make_shared<BlockedDecoder>(tensor.bytes, *blocks, width);
+    tensor.decoder = std::make_shared<BlockedDecoder>(
+        tensor.bytes, *blocks, width, has_zero_points ? zero_points : ZeroPoints::kApart);
   }
 }
 

@@ -10,7 +10,14 @@
 
 namespace netloupe::rknn {
 
+// Some chips put its channel's zero point (z) beside each weight (w) of an int8 depthwise filter.
+enum class ZeroPoints : uint8_t {
+  kApart,
+  kAfterEach,  // w z w z
+  kAfterTwo,   // w w z z
+};
+
 // Gives an OIHW tensor its decoder, or the reason why it can't have one.
-void unpack_filter(const Ints& stored_shape, Tensor& tensor);
+void unpack_filter(const Ints& stored_shape, ZeroPoints zero_points, Tensor& tensor);
 
 }  // namespace netloupe::rknn

@@ -97,7 +97,7 @@ CompiledGraph::CompiledGraph(std::string name, const Compilation& compilation,
                              const OperatorTable& operators, ModelBuilder& model)
     : graph_(model.add_graph(std::move(name))),
       operators_(operators),
-      channels_per_bias_record_(channels_per_bias_record(compilation.chip, compilation.toolkit)) {}
+      packing_(packing_for(compilation.chip, compilation.toolkit)) {}
 
 void CompiledGraph::add_tensor(StoredTensor tensor) {
   limits::kValues.check(tensors_.size() + 1);
@@ -110,14 +110,12 @@ uint32_t CompiledGraph::checked(int64_t index) const {
   return checked_index(index, tensors_.size(), "a tensor's index", "tensors");
 }
 
-ValueId CompiledGraph::value_of(int64_t index, const StoredTensor* filter) {
+ValueId CompiledGraph::value_of(int64_t index, const Use& use) {
   ValueId& id = values_[checked(index)];
   if (id != kNone) return id;
   const StoredTensor& stored = tensors_[checked(index)];
   Value value = to_value(stored);
-  if (stored.is_constant()) {
-    set_tensor(value, constant_data(stored, {filter, channels_per_bias_record_}));
-  }
+  if (stored.is_constant()) set_tensor(value, constant_data(stored, use));
   if (!value.type_label.empty()) {
     graph_.model().warn(cat("Element ", value.type_label, " is not known."));
   }
@@ -137,8 +135,9 @@ void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs)
   identify_toolkit_2(node, operators_, graph_.model());
   // How a transposed convolution's filter maps to its blocks is not known.
   const bool convolves = node.type.starts_with("Conv") && !node.type.starts_with("ConvTranspose");
-  const StoredTensor* filter =
-      convolves && inputs.size() > 1 && inputs[1] > 0 ? &tensors_[checked(inputs[1])] : nullptr;
+  Use use{.packing = packing_};
+  if (convolves && inputs.size() > 1 && inputs[1] > 0) use.filter = &tensors_[checked(inputs[1])];
+  if (!outputs.empty() && outputs[0] > 0) use.output = &tensors_[checked(outputs[0])];
   std::vector<ValueId> operands;
   // A Concat, for one, is carried out as a convolution, with weights that are no operand of it.
   Port helpers{.name = "compiler constants", .implicit = true};
@@ -152,7 +151,7 @@ void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs)
     } else if (tensor.purpose == Purpose::kCompilerConstant && !node.type.starts_with("Conv")) {
       helpers.values.push_back(value_of(index));
     } else {
-      operands.push_back(value_of(index, filter));
+      operands.push_back(value_of(index, use));
     }
   }
   std::vector<ValueId> results;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/reader/format.h"
-#include "formats/rknn/stored_tensor.h"
+#include "formats/rknn/weights.h"
 
 namespace netloupe::rknn {
 
@@ -40,11 +40,11 @@ class CompiledGraph {
   uint32_t checked(int64_t index) const;
   Value* end_described_by(const Attribute& description);
   // Only tensors that something refers to become values; the rest are the NPU's commands.
-  ValueId value_of(int64_t index, const StoredTensor* filter = nullptr);
+  ValueId value_of(int64_t index, const Use& use = {});
 
   GraphBuilder& graph_;
   const OperatorTable& operators_;
-  uint32_t channels_per_bias_record_;
+  Packing packing_;
   std::vector<StoredTensor> tensors_;
   std::vector<ValueId> values_;  // Per tensor.
 };

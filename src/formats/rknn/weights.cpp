@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/rknn/blocked.h"
 #include "io/error.h"
 
 namespace netloupe::rknn {
@@ -10,12 +9,16 @@ namespace {
 
 // The bias of an int8 convolution is a list of records. Each holds the int32 biases of a few
 // channels, then their int16 weight zero points, then their int16 scales relative to the largest.
+// Zero points that lie in the filter are left out.
 class BiasDecoder final : public Decoder {
  public:
-  static constexpr uint64_t kBytesPerChannel = 8;
+  BiasDecoder(Range bytes, uint64_t channels, uint32_t per_record, uint32_t bytes_per_channel)
+      : bytes_(std::move(bytes)),
+        channels_(channels),
+        per_record_(per_record),
+        bytes_per_channel_(bytes_per_channel) {}
 
-  BiasDecoder(Range bytes, uint64_t channels, uint32_t per_record)
-      : bytes_(std::move(bytes)), channels_(channels), per_record_(per_record) {}
+  bool is_presumed() const override { return true; }
 
   void read(uint64_t first, std::span<uint8_t> out) const override {
     check_records();
@@ -28,14 +31,15 @@ class BiasDecoder final : public Decoder {
 
  private:
   uint64_t record_start(uint64_t channel) const {
-    return (channel - channel % per_record_) * kBytesPerChannel;
+    return (channel - channel % per_record_) * bytes_per_channel_;
   }
 
-  // The records' size is known only by chip, so the scales have to confirm it.
+  // The records' size is known only by chip, so the scales have to confirm it. A lone channel
+  // has no scale, and comes first in any record.
   void check_records() const {
     constexpr int16_t kLargestScale = 16384;
-    if (checked_) return;
-    const uint64_t scales = per_record_ * (kBytesPerChannel - sizeof(int16_t));
+    if (checked_ || channels_ == 1) return;
+    const uint64_t scales = per_record_ * (bytes_per_channel_ - sizeof(int16_t));
     int16_t largest = 0;
     for (uint64_t channel = 0; channel < channels_; ++channel) {
       const uint64_t place = record_start(channel) + scales + channel % per_record_ * 2;
@@ -48,6 +52,7 @@ class BiasDecoder final : public Decoder {
   Range bytes_;
   uint64_t channels_;
   uint32_t per_record_;
+  uint32_t bytes_per_channel_;
   mutable bool checked_ = false;
 };
 
@@ -56,31 +61,51 @@ bool is_packed_bias(const StoredTensor& stored) {
          stored.stored_shape != stored.shape;
 }
 
+// Its filter is 1×C×H×W, like that of a convolution with one output channel.
+bool is_depthwise(const Use& use) {
+  if (!use.filter || !use.output) return false;
+  const Ints& filter = use.filter->shape;
+  const Ints& output = use.output->shape;
+  return filter.size() == 4 && output.size() == 4 && filter[0] == 1 && filter[1] > 1 &&
+         output[1] == filter[1];
+}
+
+ZeroPoints zero_points(const Use& use) {
+  return is_depthwise(use) ? use.packing.depthwise_zero_points : ZeroPoints::kApart;
+}
+
 void unpack_bias(const StoredTensor& stored, const Use& use, Tensor& tensor) {
-  tensor.encoding = "records of bias, zero point and scale";
-  // A depthwise filter starts with 1 rather than the channels. Compressed ones have lost their
-  // type.
+  const bool has_zero_points = zero_points(use) == ZeroPoints::kApart;
+  const uint32_t bytes_per_channel = has_zero_points ? 8 : 6;
+  const uint32_t per_record = use.packing.channels_per_bias_record;
+  tensor.encoding =
+      has_zero_points ? "records of bias, zero point and scale" : "records of bias and scale";
+  // A compressed filter has lost its type.
   const StoredTensor* filter = use.filter;
-  const bool is_known = filter && use.channels_per_bias_record > 0 &&
-                        (filter->type == ElementType::kInt8 || filter->compressed) &&
-                        filter->shape.size() == 4 && stored.shape == Ints{filter->shape[0]};
+  const bool is_known =
+      filter && per_record > 0 && (filter->type == ElementType::kInt8 || filter->compressed) &&
+      filter->shape.size() == 4 && stored.shape == Ints{filter->shape[is_depthwise(use) ? 1 : 0]};
   if (!is_known) {
     tensor.unavailable = "the bias is packed in records of an unknown form";
   } else if (const auto channels = static_cast<uint64_t>(stored.shape[0]);
-             tensor.bytes.size() / BiasDecoder::kBytesPerChannel < channels) {
+             tensor.bytes.size() / bytes_per_channel < channels) {
     tensor.unavailable = "the file has too few bytes for its records";
   } else {
     tensor.decoder =
-        std::make_shared<BiasDecoder>(tensor.bytes, channels, use.channels_per_bias_record);
+        std::make_shared<BiasDecoder>(tensor.bytes, channels, per_record, bytes_per_channel);
   }
 }
 
 }  // namespace
 
-uint32_t channels_per_bias_record(std::string_view chip, std::string_view toolkit) {
-  if (toolkit.starts_with("1.1.")) return 0;
+Packing packing_for(std::string_view chip, std::string_view toolkit) {
+  if (toolkit.starts_with("1.1.")) return {};
   const std::string name = lowercase(chip.substr(0, 6));
-  return name == "rk3588" || name == "rk3576" ? 8 : 4;
+  if (name == "rk3588") return {8, ZeroPoints::kApart};
+  if (name == "rk3576") return {8, ZeroPoints::kAfterTwo};
+  if (name == "rk3562") return {4, ZeroPoints::kAfterTwo};
+  if (name == "rv1103" || name == "rv1106") return {4, ZeroPoints::kAfterEach};
+  return {4, ZeroPoints::kApart};
 }
 
 TensorPtr constant_data(const StoredTensor& stored, const Use& use) {
@@ -95,7 +120,7 @@ TensorPtr constant_data(const StoredTensor& stored, const Use& use) {
     tensor.unavailable = "it is compressed for the NPU, in a way that is not known";
   } else if (stored.layout == Layout::kBlocked && use.filter == &stored &&
              stored.purpose != Purpose::kCompilerConstant) {
-    unpack_filter(stored.stored_shape, tensor);
+    unpack_filter(stored.stored_shape, zero_points(use), tensor);
   } else if (stored.layout != Layout::kPlain && stored.layout != Layout::kNchw) {
     tensor.unavailable = "it is arranged for the NPU, in an order that is not known";
   } else if (is_packed_bias(stored)) {

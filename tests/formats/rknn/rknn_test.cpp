@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "analysis/weight_check.h"
 #include "formats/rknn/encodings.h"
 #include "formats/rknn/files.h"
 #include "support/dump.h"
@@ -68,6 +69,8 @@ TEST(Rknn, SaysWhyAFilterHasNoValues) {
   EXPECT_THAT(filter_of({4, 4, 1, 1}, {1, 1, 1, 1, 4, 4}, bytes)->unavailable, IsEmpty());
   EXPECT_THAT(filter_of({4, 4, 1, 1}, {1, 1, 1, 1, 4, 16}, bytes)->unavailable,
               HasSubstr("too few bytes"));
+  EXPECT_THAT(filter_of({4, 4, 1, 1}, {1, 1, 1, 1, 4, 4}, bytes + bytes)->unavailable,
+              HasSubstr("more bytes than its blocks"));
   for (const Ints& stored : {Ints{1, 1, 1, 1, 2, 4}, Ints{1, 1, 1, 1, 4, 2},
                              Ints{1, 1, 1, 1, 4, -4}, Ints{1, 1, 2, 1, 4, 4}, Ints{4, 4}, Ints{}}) {
     EXPECT_THAT(filter_of({4, 4, 1, 1}, stored, bytes)->unavailable, HasSubstr("not known"));
@@ -85,6 +88,53 @@ TEST(Rknn, ReadsPackedBiasesOnlyWhereTheirScalesConfirmTheForm) {
   EXPECT_EQ(biases("rk3588", bias_records(stored, 8)), Ints(stored.begin(), stored.end()));
   EXPECT_EQ(biases("rk3566", bias_records(stored, 4)), Ints(stored.begin(), stored.end()));
   EXPECT_EQ(biases("rk3566", bytes_of(stored) + bytes_of(stored)), std::nullopt);
+}
+
+// A convolution whose filter is 1×2×1×2, in a block of four channels.
+Model narrow_filter(const char* chip, int outputs, const std::vector<int8_t>& filter,
+                    const std::string& bias) {
+  return open_bytes(
+      flatbuffer(cat("{chip: \"", chip, "\", buffers: [{}, {data: ", byte_list(bytes_of(filter)),
+                     "}, {data: ", byte_list(bias), R"(}], graphs: [{
+      nodes: [{type: "Conv", inputs: [0, 1, 2], outputs: [3]}],
+      tensors: [{},
+        {role: 4, type: 3, layout: 65, buffer: 1, shape: [1, 2, 1, 2], stored_shape: [1, 1, 1, 2, 1, 4]},
+        {role: 4, type: 6, buffer: 2, stored_shape: [16], shape: [)",
+                     outputs, "]}, {role: 3, shape: [1, ", outputs, ", 4, 4]}]}]}")));
+}
+
+std::optional<Ints> constant_of(const Model& model, ValueId value) {
+  return read_ints(model.graphs[0].values[value].tensor, 8);
+}
+
+TEST(Rknn, UnpacksDepthwiseWeightsFromAmongTheirZeroPoints) {
+  const std::vector<int8_t> after_each{1, -7, 3, 9, 0, 0, 0, 0, 2, -7, 4, 9, 0, 0, 0, 0};
+  const std::vector<int8_t> after_two{1, 3, -7, 9, 0, 0, 0, 0, 2, 4, -7, 9, 0, 0, 0, 0};
+  const std::string bias = bytes_of<int32_t>({50, -60, 0, 0}) + bytes_of<int16_t>({5, 16384, 0, 0});
+  for (const Model& model :
+       {narrow_filter("rv1106", 2, after_each, bias), narrow_filter("rk3562", 2, after_two, bias),
+        narrow_filter("rk3566", 2, {1, 3, 0, 0, 2, 4, 0, 0}, bias_records({50, -60}, 4))}) {
+    EXPECT_EQ(constant_of(model, 0), (Ints{1, 2, 3, 4}));
+    EXPECT_EQ(constant_of(model, 1), (Ints{50, -60}));
+  }
+  EXPECT_EQ(constant_of(narrow_filter("rv1106", 2, after_two, bias), 0), std::nullopt);
+  EXPECT_EQ(constant_of(narrow_filter("rk3562", 2, after_each, bias), 0), std::nullopt);
+  EXPECT_EQ(constant_of(narrow_filter("rk9999", 2, after_two, bias), 0), std::nullopt);
+  EXPECT_EQ(constant_of(narrow_filter("rk3562", 1, after_two, bias), 0), std::nullopt);
+}
+
+TEST(Rknn, ReadsTheBiasOfALoneChannelWhichHasNoScale) {
+  const std::string bias = bytes_of<int32_t>({-77, 0, 0, 0, 0, 0, 0, 0});
+  EXPECT_EQ(constant_of(narrow_filter("rk3562", 1, {}, bias), 1), Ints{-77});
+}
+
+TEST(Rknn, AnUnknownPackingIsNoFindingOfTheWeightCheck) {
+  const Model model = narrow_filter("rk3562", 2, {1, 2, 3, 4, 0, 0, 0, 0, 5, 6, 7, 8, 0, 0, 0, 0},
+                                    std::string(32, '\1'));
+  WeightCheck check(model);
+  while (!check.done()) check.step();
+  EXPECT_THAT(check.report().findings, IsEmpty());
+  EXPECT_EQ(check.report().skipped, 2);
 }
 
 TEST(Rknn, PrefersOptionsToStaleBson) {

@@ -57,7 +57,8 @@ Files early_flatbuffer() {
 Files compact_flatbuffer() {
   const std::string weights =
       blocked(bytes_of<int8_t>({1, 2, 3, -1, -2, -3}), {2, 3, 1, 1}, {1, 1, 1, 1, 2, 4}) +
-      bias_records({70, -70}, 4) + std::string(32, '\1');
+      bias_records({70, -70}, 4) + bytes_of<int8_t>({5, -9, 6, -9}) + std::string(28, '\0') +
+      bytes_of<int32_t>({80, -80, 0, 0}) + bytes_of<int16_t>({16384, 100, 0, 0});
   const std::string graph = flatbuffer(R"json({
     toolkit: "1.6.0(compiler version: 1.6.0)", chip: "rv1106", family: "RKNPU t3", framework: "ONNX",
     description: "{'attrs': {'x': {'mean': [0, 0, 0], 'std': [255, 255, 255], 'rgb2bgr': True}}}",
@@ -70,11 +71,12 @@ Files compact_flatbuffer() {
         {name: "h", type: 3, layout: 64, role: 3, shape: [1, 2, 4, 4]},
         {name: "w2", type: 3, layout: 65, role: 4, shape: [1, 2, 1, 1],
          stored_shape: [1, 1, 1, 1, 1, 16], offset: 40, size: 32},
-        {name: "y", type: 3, layout: 64, role: 2, shape: [1, 2, 4, 4]}],
+        {name: "y", type: 3, layout: 64, role: 2, shape: [1, 2, 4, 4]},
+        {name: "b2", type: 6, role: 4, shape: [2], stored_shape: [6], offset: 72, size: 24}],
       nodes: [
         {type: "ConvLeakyRelu", name: "Conv:first", device: 2, inputs: [1, 2, 3], outputs: [4],
          task_counts: [3]},
-        {type: "Conv", name: "Conv:depthwise", device: 2, inputs: [4, 5, 3], outputs: [6]}]}]})json",
+        {type: "Conv", name: "Conv:depthwise", device: 2, inputs: [4, 5, 7], outputs: [6]}]}]})json",
                                        "CompactModel");
   const std::string data = compact_header(graph, weights) + std::string(24, 't') + weights + graph;
   return {{"rv1106.rknn", container(0x1004, data, wrapper_json("RKNN_OP_NNBG"))}};
