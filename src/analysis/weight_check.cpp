@@ -147,7 +147,10 @@ WeightCheck::WeightCheck(const Model& model) : model_(model) {
 void WeightCheck::consider(Place place, NameIndex& seen) {
   const Value& value = model_.graphs[place.graph].values[place.value];
   if (value.captured) return;
-  if (value.quantization) check_scales(place, value.quantization->scale);
+  // Scales that are operands are checked as the constants that they are.
+  if (value.quantization && separate_scale(model_.graphs[place.graph], place.value) == kNone) {
+    check_scales(place, value.quantization->scale);
+  }
   if (!value.constant || value.type == kString) return;
   if (!value.tensor || !value.tensor->unavailable.empty()) {
     ++report_.skipped;

@@ -5,6 +5,7 @@
 
 #include "formats/onnx/graphs.h"
 #include "formats/onnx/lowering.h"
+#include "formats/onnx/quantization.h"
 #include "formats/onnx/recognize.h"
 #include "formats/onnx/schema.h"
 #include "formats/onnx/types.h"
@@ -102,6 +103,7 @@ void read(const Input& input, ModelBuilder& model) {
   }
   for (const Message& training : parts.training) read_training(training, main);
   describe_captures(context);
+  attach_quantization(model, input.bytes);
 }
 
 std::string documentation(const Node& node) {
