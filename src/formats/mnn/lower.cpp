@@ -1,6 +1,7 @@
 #include "formats/mnn/lower.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "formats/reader/lowering.h"
@@ -30,6 +31,7 @@ class Lowerer : public NodeLowering {
     if (kind == "reshape") return reshape();
     if (node_.type == "ConvertTensor") return convert_tensor();
     if (node_.type == "Im2Col") return image_to_columns();
+    if (node_.type == "PriorBox") return prior_box();
     if (node_.type == "ScatterNd") return scatter();
     if (node_.type == "Shape") return shape();
     if (node_.type == "Slice") return split();
@@ -145,6 +147,25 @@ class Lowerer : public NodeLowering {
     const int64_t columns = window_count("X", 1);
     const std::string windows = rows > 0 && columns > 0 ? cat("#0[0]*", rows, "*", columns) : "?";
     put("outputs", List{Datum(List{"#0[1]*@kernelY*@kernelX", windows})});
+  }
+
+  // A ratio counts once, and 1 is always among them.
+  void prior_box() {
+    constexpr size_t kMostRatios = 64;
+    const Floats stored = node_.attribute("aspectRatios").as_floats();
+    if (stored.size() > kMostRatios) return;
+    Floats ratios{1};
+    for (const double ratio : stored) {
+      const auto is_same = [&](double other) { return std::abs(other - ratio) < 1e-6; };
+      if (std::ranges::any_of(ratios, is_same)) continue;
+      ratios.push_back(ratio);
+      if (number("flip") == 1) ratios.push_back(1 / ratio);
+    }
+    const size_t boxes = node_.attribute("minSizes").as_floats().size() * ratios.size() +
+                         node_.attribute("maxSizes").as_floats().size();
+    const char* places = is_channels_last(data().layout) ? "#0[1]*#0[2]*" : "#0[2]*#0[3]*";
+    put("outputs", List{Datum(List{1, 2, cat(places, 4 * boxes), 1})});
+    put("output_layout", "NC4HW4");
   }
 
   // The kind starts from zeros, and can't combine an update with what is there.

@@ -54,6 +54,16 @@ TEST(MnnShapes, SlicePointsDependOnTheSourceFramework) {
   EXPECT_EQ(second_part("slicePoints: [4], sourceType: TORCH"), "float32 4");
 }
 
+TEST(MnnShapes, PriorBoxesCountEachRatioOnce) {
+  const auto boxes = [](const std::string& fields) {
+    return result("dims: [1, 8, 3, 5]",
+                  {op("PriorBox p", {0, 0}, {1}, "PriorBox {" + fields + "}")});
+  };
+  EXPECT_EQ(boxes("minSizes: [8, 16]"), "float32 1×2×120×1");
+  EXPECT_EQ(boxes("minSizes: [8], maxSizes: [9], aspectRatios: [1, 2, 0.5], flip: true"),
+            "float32 1×2×240×1");
+}
+
 TEST(MnnShapes, ScatteredBoundsAreFollowed) {
   EXPECT_EQ(result("dims: [5, 7]",
                    {integers(2, "1, 1", "1"), integers(3, "1", "2"), integers(4, "2", "-1, -1"),
