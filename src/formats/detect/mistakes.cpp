@@ -20,6 +20,17 @@ bool is_web_page(std::string_view head) {
   return text.starts_with('<') && (text.contains("<!doctype html") || text.contains("<html"));
 }
 
+// What a symbolic link becomes in a download, or in a checkout on Windows: one line with its
+// target.
+bool is_link_as_text(std::string_view head) {
+  const std::string_view line = trim(without_byte_order_mark(head));
+  return line.size() < 1024 &&
+         std::ranges::none_of(
+             line, [](uint8_t byte) { return byte < ' '; }) &&
+         ends_with_any(lowercase(line),
+                       ".rknn .nb .om .tnnproto .tnnmodel .mnn .circle .tflite .onnx");
+}
+
 // Core ML's first field is a small version number, and its second the model's description.
 bool is_core_ml(std::string_view name, std::string_view head) {
   const bool starts_right = head.size() > 4 && head[0] == 0x08 && head[2] == 0x12;
@@ -64,6 +75,10 @@ std::string why_not_a_model(std::string_view name, const Range& file) {
 
   if (without_byte_order_mark(head).starts_with("version https://git-lfs")) {
     return "this is a Git LFS pointer, not the model. Fetch the model with \"git lfs pull\"";
+  }
+  if (is_link_as_text(head)) {
+    return cat("this is a link saved as text, not the model. Open the file that it names: ",
+               printable(trim(without_byte_order_mark(head))));
   }
   if (is_web_page(head)) {
     return "this is an HTML page, saved in place of the model. Download the raw file instead";

@@ -16,6 +16,7 @@ TEST(Mistakes, EachGetTheirOwnMessage) {
       {{"a.onnx", ""}, "empty"},
       {{"a.onnx", "version https://git-lfs.github.com/spec/v1\r\noid sha256:0\r\n"}, "Git LFS"},
       {{"a.rknn", "\xEF\xBB\xBF\n\n\n<!DOCTYPE html><html></html>"}, "HTML page"},
+      {{"a.rknn", "../rk3566/a.rknn"}, "that it names: ../rk3566/a.rknn"},
       {{"a.mnn.weight", std::string(64, '\x7f')}, "weight file"},
       {{"a.onnx.data", std::string(64, '\x7f')}, "weight file"},
       {{"a.rknn", "CYPTRKNN"s + std::string(64, '\1')}, "encrypted"},
