@@ -77,6 +77,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       [() => button(page, "View").click(), "netloupe-tests"],
       [() => node(page, "Conv").getByText("Conv").click(), "Attributes"],
       [() => button(page, "stem.weight").click(), "Deviation"],
+      [() => withViewer(page, (element) => element.select({ value: "activated" })), "Producer"],
       [() => page.keyboard.type("/stem\n"), "1 of"],
       [() => button(page, "Layers").click(), "merge"],
       [() => button(page, "Check").click(), "1 finding"],
@@ -117,6 +118,7 @@ test.describe("on a phone", () => {
           .map((target) => target.outerHTML),
       );
     expect(misfits).toEqual([]);
+    await expectNoViolations(page);
   });
 
   test("a pinch zooms the graph", async ({ page, context }) => {

@@ -51,6 +51,27 @@ test("a src that is assigned to itself before the definition survives", async ({
   await expect(nodes(page)).toHaveCount(5);
 });
 
+for (const ending of ["removed", "given another model"]) {
+  test(`pending calls settle when the element is ${ending}`, async ({ page, site }) => {
+    await embed(page, site, `<netloupe-viewer src="${publish(site)}"></netloupe-viewer>`);
+    await painted(page);
+    const outcomes = await withViewer(
+      page,
+      (element, next) => {
+        const exports = (["svg", "png", "json", "csv"] as const).map((format) =>
+          element.export(format).catch((error) => error.name),
+        );
+        const selection = element.select("act");
+        if (next) void element.open(next);
+        else element.remove();
+        return Promise.all([selection, ...exports]);
+      },
+      ending === "removed" ? "" : site.put("/next.onnx", branching().buffer),
+    );
+    expect(outcomes).toEqual([false, ...Array(4).fill("AbortError")]);
+  });
+}
+
 test("open() takes bytes, a Blob and a URL, and fires load once painted", async ({
   page,
   site,

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
+import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain, custom, diamond, file, split } from "./models.ts";
 import { distFolder } from "./server.ts";
@@ -59,16 +60,29 @@ test("opens a pasted URL, and forgets it when a file is dropped", async ({ page,
   await expect(page).toHaveURL("/");
 });
 
-test("opens a folder, and finds the companion in it", async ({ page }, info) => {
-  const folder = info.outputPath("model");
-  mkdirSync(folder, { recursive: true });
-  for (const { name, buffer } of Object.values(split())) writeFileSync(join(folder, name), buffer);
-  await openPage(page);
-  await chooseFiles(page, () => fromMenu(page, "Open folder…"), folder);
-  await node(page, "Add").getByText("Add").click();
-  await button(page, "bias").click();
-  await expect(fact(panel(page, "Tensor"), "Mean")).toHaveText("2");
-});
+async function dropFromDisk(page: Page, path: string) {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+  }
+}
+
+for (const way of ["chosen", "dropped"]) {
+  test(`opens a ${way} folder, and finds the companion in it`, async ({ page }, info) => {
+    const folder = info.outputPath("model");
+    mkdirSync(folder, { recursive: true });
+    for (const { name, buffer } of Object.values(split())) {
+      writeFileSync(join(folder, name), buffer);
+    }
+    await openPage(page);
+    if (way === "dropped") await dropFromDisk(page, folder);
+    else await chooseFiles(page, () => fromMenu(page, "Open folder…"), folder);
+    await node(page, "Add").getByText("Add").click();
+    await button(page, "bias").click();
+    await expect(fact(panel(page, "Tensor"), "Mean")).toHaveText("2");
+  });
+}
 
 test("takes a missing companion afterwards", async ({ page }) => {
   const { graph, data } = split();

@@ -38,20 +38,28 @@ function noticeFor(scale: number): string {
   return `The picture was scaled down to ${percent}% to fit the browser's canvas. SVG keeps every detail.`;
 }
 
-export async function renderPng(stage: Remote<Stage>, request: ExportRequest): Promise<Png> {
+export async function renderPng(
+  stage: Remote<Stage>,
+  request: ExportRequest,
+  signal?: AbortSignal,
+): Promise<Png> {
   let natural: Size = { width: 1, height: 1 };
   const pieces: string[] = [];
   const sized = (size: Size) => {
     natural = size;
     return scaled(size, scaleWithin(Math.max(...AREAS), size));
   };
-  for await (const piece of svgPieces(stage, request, sized)) pieces.push(piece);
+  for await (const piece of svgPieces(stage, request, sized)) {
+    signal?.throwIfAborted();
+    pieces.push(piece);
+  }
 
   const image = new Image();
   image.src = URL.createObjectURL(new Blob(pieces, { type: "image/svg+xml" }));
   try {
     await image.decode();
     for (const area of AREAS) {
+      signal?.throwIfAborted();
       const scale = scaleWithin(area, natural);
       const blob = await rasterize(image, scaled(natural, scale));
       if (blob) return { blob, notice: noticeFor(scale) };

@@ -45,6 +45,7 @@ export class Explorer {
   readonly #visits = new Map<number, { viewport: Viewport; selection: Selection | null }>();
   /** A function has many callers: this is the graph that each was last entered from. */
   readonly #parents = new Map<number, number>();
+  readonly #closing = new AbortController();
   #showing: Promise<void> | undefined;
   #isLit = false;
 
@@ -96,6 +97,23 @@ export class Explorer {
 
   attempt(work: () => Promise<unknown>): void {
     this.viewer.notices.attempt(work);
+  }
+
+  close(): void {
+    this.#closing.abort(new DOMException("The model was closed.", "AbortError"));
+  }
+
+  /**
+   * Like the work, but rejects once the model is closed. From then on the core either doesn't
+   * answer, or answers for the next model.
+   */
+  whileOpen<Result>(work: Promise<Result>): Promise<Result> {
+    const { signal } = this.#closing;
+    return new Promise((resolve, reject) => {
+      const abandon = () => reject(signal.reason);
+      signal.addEventListener("abort", abandon);
+      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abandon));
+    });
   }
 
   /** Runs a job whose result is JSON. */

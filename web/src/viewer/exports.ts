@@ -14,16 +14,28 @@ function pictureRequest({ graph, heat, viewer }: Explorer): ExportRequest {
   return { graph, options, theme: canvas.theme, overlay: heat ?? annotations };
 }
 
-export async function exportBlob(
+export function exportBlob(
   explorer: Explorer,
   format: ExportFormat,
   options: JobOptions = {},
+): Promise<Blob> {
+  return explorer.whileOpen(makeBlob(explorer, format, options));
+}
+
+async function makeBlob(
+  explorer: Explorer,
+  format: ExportFormat,
+  options: JobOptions,
 ): Promise<Blob> {
   const { session, viewer } = explorer;
   const pieces: BlobPart[] = [];
   switch (format) {
     case "png": {
-      const { blob, notice } = await renderPng(session.stage, pictureRequest(explorer));
+      const { blob, notice } = await renderPng(
+        session.stage,
+        pictureRequest(explorer),
+        options.signal,
+      );
       if (notice) viewer.notices.say(notice);
       return blob;
     }

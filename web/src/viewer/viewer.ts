@@ -171,13 +171,16 @@ export class Viewer implements Surroundings, LoaderOwner {
     const { explorer } = this;
     if (!explorer) return false;
     const move = ++this.#moves;
-    const { graph, selection, problem } = await findPlace(explorer, this.host);
-    if (explorer !== this.explorer) return false;
+    const place = await explorer.whileOpen(findPlace(explorer, this.host)).catch((error) => {
+      if (explorer === this.explorer) throw error;
+    });
+    if (!place || explorer !== this.explorer) return false;
+    const { graph, selection, problem } = place;
     // The first call must draw something, even if another has overtaken it.
     if (move !== this.#moves && this.ready) return false;
     this.notices.say(problem);
     await explorer.go(graph, selection, { fromAttributes: true });
-    return !problem;
+    return !problem && explorer === this.explorer;
   }
 
   moved(move: Move): void {
@@ -212,6 +215,7 @@ export class Viewer implements Surroundings, LoaderOwner {
   }
 
   #forgetModel() {
+    this.explorer?.close();
     this.explorer = undefined;
     this.menu = null;
     this.#announced = "null";
