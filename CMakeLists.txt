@@ -14,7 +14,7 @@ include(cmake/libraries.cmake)
 
 # Designated initialisers leave out fields on purpose.
 add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers)
-# docs/performance.md compares the levels.
+# The download has a limit, which -Os would exceed.
 add_compile_options($<$<CONFIG:MinSizeRel>:-Oz> -fno-c++-static-destructors)
 
 add_subdirectory(src)
