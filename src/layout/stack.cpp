@@ -13,7 +13,7 @@ namespace {
 // A turn gets taller with its width and its number of lines, so that they can be told apart, up to
 // kTallestTurn layer gaps.
 constexpr double kRisePerLine = 3;
-constexpr double kSlopePerLine = 0.025;
+constexpr double kSlopePerLine = 0.02;
 constexpr uint32_t kLinesWithSlope = 4;
 constexpr double kTallestTurn = 3;
 // Of the rows into which parts are packed, relative to a square of their area.
