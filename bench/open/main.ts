@@ -53,7 +53,8 @@ const sections: Record<string, () => Promise<void>> = {
   async opening() {
     table("Model", "netloupe, ms", "MiB", "Netron, ms", "MiB", "Times faster");
     const models = flags.model.filter((file) => !file.endsWith(".mnn"));
-    for (const file of [...models, generated("transformer", 1000)]) {
+    const transformers = [generated("transformer", 1000), generated("transformer", 300, 1000)];
+    for (const file of [...models, ...transformers]) {
       const own = await measure(ours, [file]);
       const other = await measure(theirs, [file]);
       row(path.basename(file), own.ms, own.mib, other.ms, other.mib, other.ms / own.ms);

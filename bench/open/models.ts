@@ -6,11 +6,21 @@ import path from "node:path";
 export const root = path.resolve(import.meta.dirname, "../..");
 const folder = path.join(root, "build/bench/models");
 
-export function generated(shape: string, nodes: number): string {
-  const file = path.join(folder, `${shape}_${nodes}.onnx`);
+/** Waits for the disk, so that writing a file out doesn't compete with what is measured. */
+function flush(file: string): void {
+  const descriptor = fs.openSync(file, "r+");
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
+}
+
+export function generated(shape: string, nodes: number, weightMebibytes = 0): string {
+  const weights = weightMebibytes > 0 ? `_${weightMebibytes}MiB` : "";
+  const file = path.join(folder, `${shape}_${nodes}${weights}.onnx`);
   fs.mkdirSync(folder, { recursive: true });
   if (!fs.existsSync(file)) {
-    execFileSync("python3", [path.join(root, "bench/make_onnx.py"), shape, `${nodes}`, file]);
+    const script = path.join(root, "bench/make_onnx.py");
+    execFileSync("python3", [script, shape, `${nodes}`, file, `--weights-mb=${weightMebibytes}`]);
+    flush(file);
   }
   return file;
 }
@@ -33,6 +43,7 @@ export async function withHeavy<Result>(
       return undefined;
     }
     const others = fs.readdirSync(place).map((name) => path.join(place, name));
+    others.forEach(flush);
     return await use([...new Set([file, ...others])]);
   } finally {
     fs.rmSync(place, { recursive: true });
