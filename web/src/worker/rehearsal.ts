@@ -12,13 +12,13 @@ function field(number: number, content: string): string {
   return String.fromCharCode(number * 8 + 2, ...size) + content;
 }
 
-/** An ONNX graph with side branches and skip connections. */
+/** An ONNX graph with side branches, and long lines that cross. */
 function madeUpModel(nodes: number): Uint8Array {
   const types = ["Add", "Shape", "Mul", "Relu", "MatMul", "Reshape", "Transpose", "Gather"];
   const floatsOfFour = field(1, `\x08\x01${field(2, field(1, "\x08\x04").repeat(2))}`);
   let graph = field(11, field(1, "value0") + field(2, floatsOfFour));
   for (let index = 1; index <= nodes; index++) {
-    const inputs = [index - 1 - (index % 3), index - 1 - (index % 7)];
+    const inputs = [index - 1 - (index % 3), index - 1 - (index % 97)];
     const operands = inputs.map((input) => field(1, `value${Math.max(0, input)}`)).join("");
     const type = field(4, types[index % types.length] ?? "");
     graph += field(1, operands + field(2, `value${index}`) + type);
@@ -28,7 +28,7 @@ function madeUpModel(nodes: number): Uint8Array {
 }
 
 export function rehearse(core: Core): void {
-  const session = new Session(core, { name: "", bytes: memorySource(madeUpModel(400)) });
+  const session = new Session(core, { name: "", bytes: memorySource(madeUpModel(1500)) });
   const options = { ...defaultViewOptions, groups: "none" } as const;
   session.stage.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
   session.model();
