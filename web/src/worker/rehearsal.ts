@@ -27,8 +27,11 @@ function madeUpModel(nodes: number): Uint8Array {
   return Uint8Array.from(model, (character) => character.charCodeAt(0));
 }
 
+let madeUp: Uint8Array | undefined;
+
 export function rehearse(core: Core): void {
-  const session = new Session(core, { name: "", bytes: memorySource(madeUpModel(1500)) });
+  madeUp ??= madeUpModel(1500);
+  const session = new Session(core, { name: "", bytes: memorySource(madeUp) });
   const options = { ...defaultViewOptions, groups: "none" } as const;
   session.stage.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
   session.model();
