@@ -11,6 +11,7 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/libraries.cmake)
+include(cmake/formats.cmake)
 
 # Designated initialisers leave out fields on purpose.
 add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-initializers)

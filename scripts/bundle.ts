@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { zipSync } from "fflate";
 import { build, type InlineConfig, type Plugin } from "vite";
+import formats from "../src/formats/formats.json" with { type: "json" };
 import { noticesText, recordPackages } from "./lib/notices.ts";
 
 const root = path.resolve(import.meta.dirname, "..");
@@ -34,6 +35,7 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
     define: { NETLOUPE_VERSION: JSON.stringify(version) },
     resolve: {
       alias: [
+        { find: "#generated", replacement: at("build/generated") },
         { find: "#wasm", replacement: at("build/wasm") },
         // This flavour of Lit runs in browsers too, and can be imported where there is no DOM.
         { find: /^lit-html$/, replacement: at("node_modules/lit-html/node/lit-html.js") },
@@ -59,9 +61,9 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
 }
 
 /** A format's table, and the reflection data of its own schemas and of those that it shares. */
-function packAssets(format: string): void {
-  const folders = ["circle", "tflite"].includes(format) ? [format, "lite"] : [format];
-  const schemas = folders
+function packAssets(format: string, uses: string[]): void {
+  const schemas = [format, ...uses]
+    .filter((folder) => fs.existsSync(at(`src/formats/${folder}`)))
     .flatMap((folder) => fs.readdirSync(at(`src/formats/${folder}`)))
     // The other schemas of its folder include this one.
     .filter((name) => name.endsWith(".fbs") && name !== "operator.fbs")
@@ -75,6 +77,18 @@ function packAssets(format: string): void {
   fs.writeFileSync(at(`dist/netloupe-${format}.bin`), zip);
 }
 
+/** The addresses are spelled out, so that the bundlers of our users find and copy the files. */
+function writeAssetUrls(): void {
+  const entries = formats.map(
+    ({ name }) => `  ${name}: new URL("./netloupe-${name}.bin", import.meta.url),\n`,
+  );
+  const folder = at("build/generated");
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(`${folder}/asset-urls.js`, `export const assetUrls = {\n${entries.join("")}};\n`);
+  fs.writeFileSync(`${folder}/asset-urls.d.ts`, "export const assetUrls: Record<string, URL>;\n");
+}
+
+writeAssetUrls();
 fs.rmSync(at("dist"), { recursive: true, force: true });
 await bundle("web/src/netloupe.ts", "netloupe.js");
 await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
@@ -83,5 +97,5 @@ await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageU
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));
-for (const table of fs.readdirSync(at("metadata"))) packAssets(path.basename(table, ".json"));
+for (const { name, uses } of formats) packAssets(name, uses);
 fs.writeFileSync(at("dist/netloupe-notices.txt"), noticesText());

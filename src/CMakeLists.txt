@@ -11,11 +11,3 @@ netloupe_library(report report analysis)
 add_subdirectory(formats)
 
 netloupe_library(document document formats scene report)
-
-if(EMSCRIPTEN)
-  # Leaving out clean-up code makes these a sixth smaller. They can't catch, and must check a
-  # request before they allocate. After a lack of memory the host discards the whole instance.
-  foreach(library analysis layout report scene)
-    target_compile_options(${library} PRIVATE -fignore-exceptions)
-  endforeach()
-endif()

@@ -16,6 +16,9 @@ target_link_options(netloupe PRIVATE
 
 # Sorting functions by name puts like beside like, which gzip rewards. The module with its names is
 # kept for profilers.
+if(NOT CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
+  return()
+endif()
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
                 OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 add_custom_command(TARGET netloupe POST_BUILD WORKING_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -5,21 +5,23 @@ netloupe_library(proto formats/proto reader protobuf::libprotobuf-lite)
 netloupe_library(lite formats/lite flat)
 netloupe_schemas(lite formats/lite)
 
-netloupe_library(formats formats/detect reader)
-
-# netloupe_format(NAME DEPENDENCY...): the reader in NAME/, with the table metadata/NAME.json.
-function(netloupe_format name)
-  netloupe_library(${name} formats/${name} ${ARGN})
+# Each format is the reader in NAME/, with the table metadata/NAME.json.
+foreach(name ${NETLOUPE_FORMATS})
+  netloupe_library(${name} formats/${name} ${${name}_USES})
   netloupe_schemas(${name} formats/${name})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/metadata/${name}.json
        ${PROJECT_BINARY_DIR}/assets/${name}.json SYMBOLIC)
-  target_link_libraries(formats PUBLIC ${name})
-endfunction()
+  string(APPEND format_includes "#include \"formats/${name}/${name}.h\"\n")
+  string(APPEND format_addresses "&${name}::kFormat, ")
+  list(APPEND format_titles "${${name}_TITLE}")
+endforeach()
 
-netloupe_format(circle lite)
-netloupe_format(mnn flat)
-netloupe_format(om proto)
-netloupe_format(onnx proto)
-netloupe_format(rknn flat)
-netloupe_format(tflite lite)
-netloupe_format(tnn reader)
+list(POP_BACK format_titles last_title)
+list(JOIN format_titles ", " format_titles)
+string(APPEND format_titles " and ${last_title}")
+set(generated ${PROJECT_BINARY_DIR}/generated/formats)
+configure_file(detect/format_list.h.in ${generated}/format_list.h @ONLY)
+
+netloupe_library(formats formats/detect reader)
+target_include_directories(formats PRIVATE ${generated})
+target_link_libraries(formats PRIVATE ${NETLOUPE_FORMATS})

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { zipSync } from "fflate";
+import { formats } from "../../web/src/core/formats.ts";
 import { oneWeightModel, onnxModel } from "../support/onnx.ts";
 import { expect, sample, test } from "./fixtures.ts";
 import { distFolder, type Site } from "./server.ts";
@@ -107,7 +108,7 @@ test("a download that breaks off says so", async ({ page, site }) => {
   expect(await open(page, site, url)).toContain("a.onnx: the download was cut short");
 });
 
-for (const format of ["circle", "mnn", "om", "onnx", "rknn", "tflite", "tnn"]) {
+for (const format of formats) {
   test(`showing a ${format} model takes at most 400 KB, gzipped`, async ({ page, site }) => {
     const name = `convnet.${format === "tnn" ? "tnnproto" : format}`;
     expect(await open(page, site, `/samples/${format}/${name}`)).toContain(name);

@@ -6,7 +6,7 @@ import type { TestContext } from "node:test";
 
 export const root = path.resolve(import.meta.dirname, "../..");
 export const cli = path.join(root, "dist/cli.js");
-export const formats = ["circle", "mnn", "om", "onnx", "rknn", "tflite", "tnn"];
+export { formats } from "../../web/src/core/formats.ts";
 
 export const sample = (name: string) => path.join(root, "build/samples", name);
 export const convnet = (format: string) =>

@@ -2,10 +2,10 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { formats } from "../../web/src/core/formats.ts";
 import { expect, sample, test } from "../sites/fixtures.ts";
 import { npx, run } from "../sites/tools.ts";
 
-const formats = ["circle", "mnn", "om", "onnx", "rknn", "tflite", "tnn"];
 const widgetFiles = [
   "netloupe.js",
   "netloupe.wasm",

@@ -4,22 +4,12 @@
 #include <array>
 #include <memory>
 
-#include "formats/circle/circle.h"
+#include "format_list.h"
 #include "formats/detect/mistakes.h"
-#include "formats/mnn/mnn.h"
-#include "formats/om/om.h"
-#include "formats/onnx/onnx.h"
 #include "formats/reader/asset.h"
-#include "formats/rknn/rknn.h"
-#include "formats/tflite/tflite.h"
-#include "formats/tnn/tnn.h"
 
 namespace netloupe {
 namespace {
-
-// Formats with magic bytes come before those known by structure alone.
-constexpr std::array kFormats{&tflite::kFormat, &circle::kFormat, &rknn::kFormat, &om::kFormat,
-                              &tnn::kFormat,    &mnn::kFormat,    &onnx::kFormat};
 
 bool accepts(const Format& format, const Range& file) {
   try {

@@ -3,6 +3,7 @@ import { unpack } from "./archives.ts";
 import { formatOf } from "./assets.ts";
 import { ModelError } from "./errors.ts";
 import { type ByteSource, baseName, type ModelFile } from "./files.ts";
+import { hasModelExtension } from "./formats.ts";
 import type { Core } from "./module.ts";
 
 export interface GivenFile {
@@ -13,12 +14,9 @@ export interface GivenFile {
   neighbour?(path: string): ByteSource | undefined;
 }
 
-// Content decides. Names only say what to try first, so that a folder isn't read file by file.
-const graphName = /\.(onnx|tflite|lite|circle|rknn|nbg?|omc?|mnn|tnnproto|rapidproto)$/i;
-
 function findModel(core: Core, files: GivenFile[]): GivenFile | undefined {
-  const likely = files.filter((file) => graphName.test(file.path));
-  const others = files.filter((file) => !graphName.test(file.path));
+  const likely = files.filter((file) => hasModelExtension(file.path));
+  const others = files.filter((file) => !hasModelExtension(file.path));
   return [...likely, ...others].find((file) => formatOf(core, file.bytes) !== "");
 }
 
@@ -39,7 +37,7 @@ export function chooseModel(core: Core, given: GivenFile[]): ModelFile {
   const files = given.flatMap(unpack);
   const model =
     (files.length > 1 ? findModel(core, files) : undefined) ??
-    files.find((file) => graphName.test(file.path)) ??
+    files.find((file) => hasModelExtension(file.path)) ??
     (given.length === 1 && files.length !== 1 ? given[0] : files[0]);
   if (!model) throw new ModelError("No file was given.");
   return {

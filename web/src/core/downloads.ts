@@ -1,17 +1,5 @@
 // The core's own files, which are downloaded once for all viewers on a page.
-
-// Spelled out, so that the bundlers of our users find and copy them.
-const assetUrls: Record<string, URL> = {
-  circle: new URL("./netloupe-circle.bin", import.meta.url),
-  mnn: new URL("./netloupe-mnn.bin", import.meta.url),
-  om: new URL("./netloupe-om.bin", import.meta.url),
-  onnx: new URL("./netloupe-onnx.bin", import.meta.url),
-  rknn: new URL("./netloupe-rknn.bin", import.meta.url),
-  tflite: new URL("./netloupe-tflite.bin", import.meta.url),
-  tnn: new URL("./netloupe-tnn.bin", import.meta.url),
-};
-
-export const formats = Object.keys(assetUrls);
+import { assetUrls } from "#generated/asset-urls.js";
 
 async function download(url: URL): Promise<ArrayBuffer> {
   // Node can't fetch a file. Asking for its module this way keeps bundlers from following it.
