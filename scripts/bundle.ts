@@ -84,7 +84,10 @@ function writeAssetUrls(): void {
   );
   const folder = at("build/generated");
   fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(`${folder}/asset-urls.js`, `export const assetUrls = {\n${entries.join("")}};\n`);
+  fs.writeFileSync(
+    `${folder}/asset-urls.js`,
+    `export const assetUrls = {\n${entries.join("")}};\n`,
+  );
   fs.writeFileSync(`${folder}/asset-urls.d.ts`, "export const assetUrls: Record<string, URL>;\n");
 }
 

@@ -30,6 +30,7 @@ endfunction()
 
 netloupe_test(io io io)
 netloupe_test(model model model)
+netloupe_test(seam seam seam)
 netloupe_test(registry registry registry)
 netloupe_test(tensor tensor tensor)
 netloupe_test(layout layout layout)

@@ -14,6 +14,15 @@ target_link_options(netloupe PRIVATE
   # Binaryen is older than the one that this Emscripten names, and works.
   -Wno-version-check)
 
+# seam.d.ts declares the methods of document/methods.h, and all that they take and return.
+add_executable(declare_seam tools/declare_seam.cpp)
+target_link_libraries(declare_seam PRIVATE document)
+target_link_options(declare_seam PRIVATE -fwasm-exceptions -O0 -sENVIRONMENT=node -sFILESYSTEM=0
+                    "$<$<CONFIG:MinSizeRel>:-flto>" -Wno-version-check)
+set_target_properties(declare_seam PROPERTIES SUFFIX .cjs)
+add_custom_command(TARGET declare_seam POST_BUILD
+  COMMAND node $<TARGET_FILE:declare_seam> > ${PROJECT_BINARY_DIR}/seam.d.ts)
+
 # Sorting functions by name puts like beside like, which gzip rewards. The module with its names is
 # kept for profilers.
 if(NOT CMAKE_BUILD_TYPE STREQUAL MinSizeRel)

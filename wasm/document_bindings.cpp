@@ -1,20 +1,23 @@
-// Document for JavaScript. web/src/core/session.ts is the other end.
+// Document for JavaScript. web/src/core/document.ts is the other end.
 #include <emscripten/bind.h>
 
-#include "document/document.h"
+#include "document/call.h"
 #include "formats/detect/open.h"
 #include "guarded.h"
 #include "host_files.h"
-#include "scene/stage.h"
+#include "json/parse.h"
+#include "seam/codec.h"
 
 namespace netloupe::wasm {
 namespace {
 
 using emscripten::val;
 
-std::unique_ptr<Document> open_document(const val& file, const std::string& options) {
+std::shared_ptr<Document> open_document(const val& file, const std::string& options_json) {
   return translating_errors([&] {
-    return std::make_unique<Document>(file["name"].as<std::string>(), host_range(file["bytes"]),
+    api::OpenOptions options;
+    seam::read(parse_json(options_json), {}, options);
+    return std::make_shared<Document>(file["name"].as<std::string>(), host_range(file["bytes"]),
                                       HostFolder(file), options);
   });
 }
@@ -24,41 +27,34 @@ std::string format_of(const val& source) {
   return format ? std::string(format->name) : "";
 }
 
-val step_job(Document& document, uint32_t job) {
-  const JobStep step = translating_errors([&] { return document.step_job(job); });
-  const auto* bytes = reinterpret_cast<const uint8_t*>(step.bytes.data());
-  const val view(emscripten::typed_memory_view(step.bytes.size(), bytes));
-  val result = val::object();
-  result.set("done", step.done);
-  result.set("progress", step.progress);
-  result.set("bytes", view.call<val>("slice"));
-  return result;
+val typed_array(const seam::Buffer& buffer) {
+  const val view(emscripten::typed_memory_view(buffer.bytes.size(), buffer.bytes.data()));
+  const val copy = view.call<val>("slice");
+  return val::global(std::string(buffer.array_type).c_str()).new_(copy["buffer"]);
+}
+
+// Returns the reply's JSON, and appends its typed arrays to `buffers`.
+std::string call_method(Document& document, const std::string& method, const std::string& arguments,
+                        const val& sources, const val& buffers) {
+  seam::Reply reply = translating_errors([&] {
+    std::vector<Range> files;
+    for (size_t index = 0; index < sources["length"].as<size_t>(); ++index) {
+      files.push_back(host_range(sources[index]));
+    }
+    return call(document, method, arguments, files);
+  });
+  for (const seam::Buffer& buffer : reply.buffers) buffers.call<void>("push", typed_array(buffer));
+  return std::move(reply.json);
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(document) {
   emscripten::function("formatOf", &format_of);
-  emscripten::class_<Document>("Document")
-      .constructor(&open_document)
+  emscripten::class_<Document>("DocumentHandle")
+      .smart_ptr_constructor("SharedDocument", &open_document)
       .function("stage", &Document::stage, emscripten::return_value_policy::reference())
-      .function("describeModel", guarded<&Document::describe_model>)
-      .function("describeGraph", guarded<&Document::describe_graph>)
-      .function("describeNode", guarded<&Document::describe_node>)
-      .function("describeValue", guarded<&Document::describe_value>)
-      .function("findNode", guarded<&Document::find_node>)
-      .function("findValue", guarded<&Document::find_value>)
-      .function("elements", guarded<&Document::elements>)
-      .function("search", guarded<&Document::search>)
-      .function("matches", guarded<&Document::matches>)
-      .function("trace", guarded<&Document::trace>)
-      .function("layers", guarded<&Document::layers>)
-      .function("layersText", guarded<&Document::layers_text>)
-      .function("summary", guarded<&Document::summary>)
-      .function("setInputs", guarded<&Document::set_inputs>)
-      .function("startJob", guarded<&Document::start_job>)
-      .function("stepJob", &step_job)
-      .function("cancelJob", &Document::cancel_job);
+      .function("call", &call_method);
 }
 
 }  // namespace netloupe::wasm

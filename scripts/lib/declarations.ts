@@ -11,6 +11,7 @@ const entries = ["netloupe", "core/index"];
 /** The modules from outside web/src that the declarations may import, and their copies' names. */
 const outsiders: Record<string, string> = {
   "#wasm/netloupe.js": "vendor/wasm",
+  "#wasm/seam.js": "vendor/seam",
   comlink: "vendor/comlink/comlink",
 };
 
@@ -20,6 +21,7 @@ function emit(): string {
   const tsc = spawnSync("tsc", ["-p", "tsconfig.types.json"], { cwd: root, encoding: "utf8" });
   if (tsc.error) throw tsc.error;
   fs.cpSync(path.join(root, "build/wasm/netloupe.d.ts"), path.join(emitted, "vendor/wasm.d.ts"));
+  fs.cpSync(path.join(root, "build/wasm/seam.d.ts"), path.join(emitted, "vendor/seam.d.ts"));
   fs.cpSync(
     path.join(root, "node_modules/comlink/dist/umd"),
     path.join(emitted, "vendor/comlink"),

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "seam/record.h"
 
 namespace netloupe {
 
@@ -10,6 +11,7 @@ namespace netloupe {
 struct Marks {
   std::vector<NodeId> nodes;
   std::vector<ValueId> values;
+  NETLOUPE_RECORD(Marks, nodes, values)
 };
 
 // The node and all that it depends on, or all that depends on it, by data and control edges.

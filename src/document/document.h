@@ -1,5 +1,5 @@
-// The one facade: an open model, and all that can be asked of it. Requests and answers are the JSON
-// that web/src/core/types.ts declares. Indexes are checked, since they may come from a link.
+// The one facade: an open model, and all that can be asked of it. methods.h lists what TypeScript
+// may call. Indexes are checked, since they may come from a link.
 #pragma once
 
 #include <memory>
@@ -9,22 +9,20 @@
 
 #include "analysis/layer_table.h"
 #include "analysis/search.h"
+#include "analysis/trace.h"
+#include "document/requests.h"
 #include "formats/reader/format.h"
 #include "io/job.h"
+#include "report/describe.h"
 #include "scene/stage.h"
+#include "tensor/reader.h"
 
 namespace netloupe {
-
-struct JobStep {
-  bool done;
-  double progress;
-  std::string bytes;
-};
 
 class Document {
  public:
   Document(std::string name, const Range& file, const Folder& folder,
-           const std::string& options = "{}");
+           const api::OpenOptions& options = {});
   // The stage and the jobs refer to the model.
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
@@ -32,34 +30,42 @@ class Document {
   const Model& model() const { return model_; }
   scene::Stage& stage() { return stage_; }
 
-  std::string describe_model() const;
-  std::string describe_graph(GraphId graph) const;
-  std::string describe_node(GraphId graph, NodeId node) const;
-  std::string describe_value(GraphId graph, ValueId value) const;
+  api::ModelInfo describe_model() const;
+  api::GraphInfo describe_graph(GraphId graph) const;
+  api::NodeInfo describe_node(GraphId graph, NodeId node) const;
+  api::ValueInfo describe_value(GraphId graph, ValueId value) const;
   std::string summary() const;
-  // The first of that name, or -1.
-  int find_node(GraphId graph, const std::string& name) const;
-  int find_value(GraphId graph, const std::string& name) const;
-  std::string elements(GraphId graph, ValueId value, const std::string& window) const;
+  // The first of that name.
+  std::optional<NodeId> find_node(GraphId graph, const std::string& name) const;
+  std::optional<ValueId> find_value(GraphId graph, const std::string& name) const;
+  // As text, row by row.
+  std::vector<std::vector<std::string>> elements(GraphId graph, ValueId value,
+                                                 const api::TensorWindow& window) const;
 
-  std::string search(const std::string& query, uint32_t offset, uint32_t limit);
-  std::string matches(const std::string& query, GraphId graph);
-  std::string trace(GraphId graph, NodeId node, bool upstream) const;
+  api::SearchResult search(const std::string& query, uint32_t offset, uint32_t limit);
+  Marks matches(const std::string& query, GraphId graph);
+  Marks trace(GraphId graph, NodeId node, api::TraceDirection direction) const;
 
-  std::string layers(const std::string& query);
-  std::string layers_text(const std::string& query);
-  void set_inputs(const std::string& sizes);
+  api::LayerTable layers(const api::LayerQuery& query);
+  std::string layers_text(const api::LayerQuery& query);
+  void set_inputs(const api::InputSizes& sizes);
 
-  uint32_t start_job(const std::string& request);
-  JobStep step_job(uint32_t job);
+  // A job ends when a step is done or fails, or when it is cancelled.
+  uint32_t start_job(const api::JobRequest& request);
+  api::JobStep step_job(uint32_t job);
   void cancel_job(uint32_t job);
 
  private:
   const Graph& graph_at(int64_t graph) const;
   const Value& value_at(int64_t graph, int64_t value) const;
   const std::vector<Match>& find(std::string_view query);
-  const LayerTable& table(const Datum& query);
-  std::unique_ptr<Job> make_job(const Datum& request);
+  const LayerTable& table(const api::LayerQuery& query);
+  TensorReader reader_of(GraphId graph, ValueId value) const;
+  std::unique_ptr<Job> make_job(const api::StatisticsRequest& request);
+  std::unique_ptr<Job> make_job(const api::NpyRequest& request);
+  std::unique_ptr<Job> make_job(const api::CheckRequest& request);
+  std::unique_ptr<Job> make_job(const api::JsonRequest& request);
+  std::unique_ptr<Job> make_job(const api::CsvRequest& request);
 
   std::string name_;
   uint64_t file_bytes_;

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "analysis/weight_check.h"
-#include "json/writer.h"
 #include "report/layers.h"
+#include "seam/codec.h"
 #include "tensor/statistics.h"
 
 namespace netloupe {
@@ -25,17 +25,15 @@ class StatisticsJob final : public Job {
 
  private:
   static std::string report(const Statistics& result) {
-    JsonWriter json;
-    json.begin_object().field("count", result.count).field("zeros", result.zeros);
-    json.field("nans", result.nans).field("infinities", result.infinities);
-    const auto finite_field = [&](std::string_view name, double number) {
-      json.field(name, result.finite() > 0 ? std::optional(number) : std::nullopt);
-    };
-    finite_field("minimum", result.minimum);
-    finite_field("maximum", result.maximum);
-    finite_field("mean", result.mean);
-    finite_field("deviation", result.deviation);
-    return json.field("histogram", result.histogram).end_object().take();
+    api::Statistics statistics{result.count, result.zeros, result.nans, result.infinities};
+    if (result.finite() > 0) {
+      statistics.minimum = result.minimum;
+      statistics.maximum = result.maximum;
+      statistics.mean = result.mean;
+      statistics.deviation = result.deviation;
+    }
+    statistics.histogram = result.histogram;
+    return seam::to_json(statistics);
   }
 
   StatisticsScan scan_;
@@ -57,18 +55,20 @@ class WeightCheckJob final : public Job {
 
  private:
   std::string report(const WeightReport& result) const {
-    JsonWriter json;
-    json.begin_object().field("tensors", result.tensors).field("bytes", result.bytes);
-    json.field("skipped", result.skipped).key("findings").begin_array();
+    api::WeightReport described{result.tensors, result.bytes, result.skipped};
     for (const Finding& finding : result.findings) {
       const Value& value = model_.graphs[finding.graph].values[finding.value];
       const NodeId node = value.consumers.empty() ? value.producer : value.consumers.front();
-      json.begin_object().field("graph", finding.graph).field("value", finding.value);
-      json.field("node", node == kNone ? std::nullopt : std::optional(node));
-      json.field("name", value.name).field("problem", finding.problem);
-      json.field("message", finding.message).end_object();
+      described.findings.push_back({
+          .graph = finding.graph,
+          .value = finding.value,
+          .node = node == kNone ? std::nullopt : std::optional(node),
+          .name = value.name,
+          .problem = finding.problem,
+          .message = finding.message,
+      });
     }
-    return json.end_array().end_object().take();
+    return seam::to_json(described);
   }
 
   const Model& model_;

@@ -1,7 +1,6 @@
 #include "report/layers.h"
 
 #include "io/text.h"
-#include "json/writer.h"
 #include "report/text_table.h"
 
 namespace netloupe {
@@ -11,32 +10,27 @@ constexpr std::array kCostTitles{"Parameters", "Weight bytes", "MACs", "Output b
 
 bool is_inferred(const Layer& layer) { return layer.output && layer.output->inferred; }
 
-void write_totals(JsonWriter& json, const CostTotals& totals) {
-  json.begin_object().field("name", totals.name).field("nodes", totals.nodes);
-  for (size_t column = 0; column < kCostNames.size(); ++column) {
-    json.key(kCostNames[column]).begin_object().field("sum", totals.sums[column]);
-    json.field("unknown", totals.unknown[column]).end_object();
-  }
-  json.end_object();
+api::CostTotals describe_totals(const CostTotals& totals) {
+  const auto sum = [&](size_t column) {
+    return api::Sum{totals.sums[column], totals.unknown[column]};
+  };
+  return {totals.name, totals.nodes, sum(0), sum(1), sum(2), sum(3)};
 }
 
-void write_totals(JsonWriter& json, std::string_view name, const std::vector<CostTotals>& list) {
-  json.key(name).begin_array();
-  for (const CostTotals& totals : list) write_totals(json, totals);
-  json.end_array();
-}
-
-void write_layer(JsonWriter& json, const Layer& layer) {
-  json.begin_object().field("graph", layer.graph).field("node", layer.id);
-  json.field("name", layer.name()).field("type", layer.node->title());
-  json.field("device", layer.node->device).field("shape", layer.shape());
-  json.field("inferred", is_inferred(layer));
-  for (size_t column = 0; column < kCostNames.size(); ++column) {
-    std::optional<uint64_t> amount = layer.cost.*kCostColumns[column];
-    if (amount) amount = std::min<uint64_t>(*amount, INT64_MAX);
-    json.field(kCostNames[column], amount);
-  }
-  json.end_object();
+api::Layer describe_layer(const Layer& layer) {
+  return {
+      .graph = layer.graph,
+      .node = layer.id,
+      .name = layer.name(),
+      .type = layer.node->title(),
+      .device = layer.node->device,
+      .shape = layer.shape(),
+      .inferred = is_inferred(layer),
+      .parameters = layer.cost.parameters,
+      .weight_bytes = layer.cost.weight_bytes,
+      .macs = layer.cost.macs,
+      .output_bytes = layer.cost.output_bytes,
+  };
 }
 
 void add_totals_row(TextTable& table, std::string_view name, const CostTotals& totals) {
@@ -68,17 +62,14 @@ std::string csv_cell(std::string_view text) {
 
 }  // namespace
 
-std::string layers_json(const LayerTable& table, size_t offset, size_t limit) {
-  JsonWriter json;
-  json.begin_object().key("rows").begin_array();
+api::LayerTable layers_page(const LayerTable& table, size_t offset, size_t limit) {
+  api::LayerTable page{.totals = describe_totals(table.totals)};
   for (size_t row = offset; row < table.rows.size() && row - offset < limit; ++row) {
-    write_layer(json, table.rows[row]);
+    page.rows.push_back(describe_layer(table.rows[row]));
   }
-  json.end_array().key("totals");
-  write_totals(json, table.totals);
-  write_totals(json, "byType", table.by_type);
-  write_totals(json, "byDevice", table.by_device);
-  return json.end_object().take();
+  for (const CostTotals& each : table.by_type) page.by_type.push_back(describe_totals(each));
+  for (const CostTotals& each : table.by_device) page.by_device.push_back(describe_totals(each));
+  return page;
 }
 
 std::string cost_summary_text(const LayerTable& table) {

@@ -4,11 +4,58 @@
 #include <string>
 
 #include "analysis/layer_table.h"
+#include "seam/record.h"
+
+namespace netloupe::api {
+
+struct LayerQuery {
+  seam::Omittable<GraphId> graph;  // All graphs if left out.
+  std::string filter;              // As in a search.
+  std::string sort;
+  bool descending = false;
+  int64_t offset = 0;
+  int64_t limit = INT64_MAX;
+  NETLOUPE_OPTIONS(LayerQuery, graph, filter, sort, descending, offset, limit)
+};
+
+struct Layer {
+  GraphId graph;
+  NodeId node;
+  std::string_view name, type, device;
+  std::string shape;
+  bool inferred;
+  std::optional<seam::Scalar> parameters, weight_bytes, macs, output_bytes;
+  NETLOUPE_RECORD(Layer, graph, node, name, type, device, shape, inferred, parameters, weight_bytes,
+                  macs, output_bytes)
+};
+
+struct Sum {
+  seam::Scalar sum;
+  uint64_t unknown;  // How many nodes it lacks.
+  NETLOUPE_RECORD(Sum, sum, unknown)
+};
+
+struct CostTotals {
+  std::string_view name;  // The operator type or device; empty for the grand total.
+  uint64_t nodes;
+  Sum parameters, weight_bytes, macs, output_bytes;
+  NETLOUPE_RECORD(CostTotals, name, nodes, parameters, weight_bytes, macs, output_bytes)
+};
+
+struct LayerTable {
+  std::vector<Layer> rows;
+  // These cover all rows that pass the filter, not only the page.
+  CostTotals totals;
+  std::vector<CostTotals> by_type;
+  std::vector<CostTotals> by_device;  // Empty if the file names no devices.
+  NETLOUPE_RECORD(LayerTable, rows, totals, by_type, by_device)
+};
+
+}  // namespace netloupe::api
 
 namespace netloupe {
 
-// LayerTable in web/src/core/types.ts, with one page of the rows.
-std::string layers_json(const LayerTable& table, size_t offset, size_t limit);
+api::LayerTable layers_page(const LayerTable& table, size_t offset, size_t limit);
 
 std::string layers_text(const LayerTable& table);
 // The totals by operator and by device, each after a blank line.

@@ -1,7 +1,6 @@
 #include "document/document.h"
 
 #include "fuzz/exercise.h"
-#include "json/parse.h"
 #include "report/layers.h"
 #include "support/draft.h"
 
@@ -41,7 +40,7 @@ TEST(Document, ChecksIndexesFromOutside) {
   EXPECT_THAT([&] { document.describe_node(0, 999); }, FailsWith("the node is 999"));
   EXPECT_THAT([&] { document.describe_value(7, 0); }, FailsWith("the graph is 7"));
   EXPECT_THAT([&] { document.step_job(0); }, FailsWith("has ended"));
-  EXPECT_EQ(document.find_node(0, "nowhere"), -1);
+  EXPECT_EQ(document.find_node(0, "nowhere"), std::nullopt);
 }
 
 Model costed_model() {
@@ -80,10 +79,10 @@ TEST(LayerTable, CsvKeepsNamesInert) {
 
 TEST(LayerTable, FiltersAsSearchDoes) {
   Document document = open_document("convnet.tflite");
-  const Datum table = parse_json(document.layers(R"({"filter": "op:add", "limit": 0})"));
-  EXPECT_TRUE(table["rows"].items().empty());
-  ASSERT_EQ(table["byType"].items().size(), 1);
-  EXPECT_EQ(table["byType"].items()[0]["name"].as_text(), "ADD");
+  const api::LayerTable table = document.layers({.filter = "op:add", .limit = 0});
+  EXPECT_TRUE(table.rows.empty());
+  ASSERT_EQ(table.by_type.size(), 1);
+  EXPECT_EQ(table.by_type[0].name, "ADD");
 }
 
 }  // namespace

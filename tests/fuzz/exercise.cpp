@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "document/document.h"
+#include "seam/codec.h"
 
 namespace netloupe::testing {
 namespace {
@@ -22,28 +23,21 @@ void allowing_errors(const Work& work) {
   }
 }
 
-std::string run_job(Document& document, const std::string& request) {
+void run_job(Document& document, const api::JobRequest& request) {
   const uint32_t job = document.start_job(request);
-  std::string result;
-  for (bool done = false; !done;) {
-    const JobStep step = document.step_job(job);
-    result += step.bytes;
-    done = step.done;
-  }
-  return result;
+  for (bool done = false; !done;) done = document.step_job(job).done;
 }
 
 void decode(Document& document, GraphId graph, ValueId value, uint64_t count) {
-  for (const char* dequantize : {"false", "true"}) {
-    const uint64_t columns = std::min<uint64_t>(count, 8);
+  for (const bool dequantize : {false, true}) {
+    const auto columns = static_cast<int64_t>(std::min<uint64_t>(count, 8));
+    const int64_t stride = static_cast<int64_t>(count) - columns;
     document.elements(graph, value,
-                      cat(R"({"first":0,"rows":2,"columns":)", columns, R"(,"stride":)",
-                          count - columns, R"(,"dequantize":)", dequantize, "}"));
+                      {.rows = 2, .columns = columns, .stride = stride, .dequantize = dequantize});
     if (count > kMostElementsScanned) continue;
-    for (const char* kind : {"npy", "statistics"}) {
-      run_job(document, cat(R"({"kind":")", kind, R"(","graph":)", graph, R"(,"value":)", value,
-                            R"(,"dequantize":)", dequantize, "}"));
-    }
+    run_job(document, api::NpyRequest{.graph = graph, .value = value, .dequantize = dequantize});
+    run_job(document,
+            api::StatisticsRequest{.graph = graph, .value = value, .dequantize = dequantize});
   }
 }
 
@@ -62,11 +56,12 @@ void use(Document& document) {
   uint64_t elements = 0;
   for (GraphId id = 0; id < graphs.size(); ++id) {
     const Graph& graph = graphs[id];
-    document.describe_graph(id);
-    for (NodeId node = 0; node < graph.nodes.size(); ++node) document.describe_node(id, node);
-    if (!graph.nodes.empty()) document.trace(id, 0, false);
+    seam::to_json(document.describe_graph(id));
+    for (NodeId node = 0; node < graph.nodes.size(); ++node)
+      seam::to_json(document.describe_node(id, node));
+    if (!graph.nodes.empty()) document.trace(id, 0, api::TraceDirection::kDownstream);
     for (ValueId value = 0; value < graph.values.size(); ++value) {
-      document.describe_value(id, value);
+      seam::to_json(document.describe_value(id, value));
       const TensorPtr& tensor = graph.values[value].tensor;
       const uint64_t count = tensor ? element_count(tensor->dims).value_or(0) : 0;
       if (tensor) allowing_errors([&] { decode(document, id, value, count); });
@@ -77,13 +72,13 @@ void use(Document& document) {
     draw(document, id, R"("options":{"groups":"all","direction":"horizontal"},"overlay":"macs")");
   }
 
-  document.describe_model();
+  seam::to_json(document.describe_model());
   document.summary();
   document.search("a", 0, 10);
-  document.layers_text(R"({"sort":"macs"})");
-  run_job(document, R"({"kind":"csv","query":{}})");
-  if (elements <= 16 * kMostElementsScanned) run_job(document, R"({"kind":"check"})");
-  run_job(document, R"({"kind":"json"})");
+  document.layers_text({.sort = "macs"});
+  run_job(document, api::CsvRequest{});
+  if (elements <= 16 * kMostElementsScanned) run_job(document, api::CheckRequest{});
+  run_job(document, api::JsonRequest{});
 }
 
 }  // namespace

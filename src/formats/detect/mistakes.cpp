@@ -83,7 +83,8 @@ std::string why_not_a_model(std::string_view name, const Range& file) {
     return "this is an HTML page, saved in place of the model. Download the raw file instead";
   }
   if (const std::string_view other = other_format(lower_name, head); !other.empty()) {
-    return cat("this is ", other, ", a format that is not read yet. netloupe reads ", kFormatTitles);
+    return cat("this is ", other, ", a format that is not read yet. netloupe reads ",
+               kFormatTitles);
   }
   if (ends_with_any(lower_name, ".weight .data _data .weights")) {
     return "this looks like a weight file, which holds no graph. Open it together with its model";
@@ -91,7 +92,9 @@ std::string why_not_a_model(std::string_view name, const Range& file) {
   if (head.starts_with("PK\3\4") || head.starts_with("\x1f\x8b")) {
     return "this is an archive inside an archive, or one with no model in it. Unpack it first";
   }
-  return cat("this is not a model of a known format, or it is encrypted or damaged. netloupe reads ", kFormatTitles);
+  return cat(
+      "this is not a model of a known format, or it is encrypted or damaged. netloupe reads ",
+      kFormatTitles);
 }
 
 }  // namespace netloupe

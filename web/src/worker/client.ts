@@ -1,8 +1,8 @@
 // The page's end of the core, which runs in a worker of its own.
 import { proxy, type Remote, wrap } from "comlink";
 import { compileCore, loadAssets } from "../core/downloads.ts";
-import { formats } from "../core/formats.ts";
 import { CrashError } from "../core/errors.ts";
+import { formats } from "../core/formats.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest, ModelInfo } from "../core/types.ts";
 import type { Notice, OpenRequest, Progress } from "./protocol.ts";

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+#include "document/document.h"
+#include "seam/message.h"
+
+namespace netloupe {
+
+// Calls one of methods.h by its name, with its arguments as a JSON array.
+seam::Reply call(Document& document, std::string_view method, std::string_view arguments,
+                 seam::Files files = {});
+
+}  // namespace netloupe

@@ -1,0 +1,41 @@
+// All that TypeScript may ask of a Document. The build generates the interface `Document` from this
+// list, so a new call takes a method and a line here.
+#pragma once
+
+#include "document/document.h"
+#include "report/jobs.h"
+#include "seam/method.h"
+
+namespace netloupe {
+
+// add(name, method, the names of its parameters)
+void list_methods(const auto& add) {
+  using seam::kMethod;
+
+  add("model", kMethod<&Document::describe_model>, "");
+  add("graph", kMethod<&Document::describe_graph>, "graph");
+  add("node", kMethod<&Document::describe_node>, "graph, node");
+  add("value", kMethod<&Document::describe_value>, "graph, value");
+  add("summary", kMethod<&Document::summary>, "");
+  add("setInputs", kMethod<&Document::set_inputs>, "sizes");
+
+  add("findNode", kMethod<&Document::find_node>, "graph, name");
+  add("findValue", kMethod<&Document::find_value>, "graph, name");
+  add("search", kMethod<&Document::search>, "query, offset, limit");
+  add("matches", kMethod<&Document::matches>, "query, graph");
+  add("trace", kMethod<&Document::trace>, "graph, node, direction");
+
+  add("elements", kMethod<&Document::elements>, "graph, value, window");
+
+  add("layers", kMethod<&Document::layers>, "query");
+  add("layersText", kMethod<&Document::layers_text>, "query");
+
+  add("startJob", kMethod<&Document::start_job>, "request");
+  add("stepJob", kMethod<&Document::step_job>, "job");
+  add("cancelJob", kMethod<&Document::cancel_job>, "job");
+}
+
+// What crosses the seam in no method's signature: the options to open with, and jobs' reports.
+using OtherRecords = std::tuple<api::OpenOptions, api::Statistics, api::WeightReport>;
+
+}  // namespace netloupe

@@ -1,0 +1,50 @@
+// The C++ Document, with the types that the build generates from src/document/methods.h.
+import type { DocumentHandle } from "#wasm/netloupe.js";
+import type { Document, OpenOptions } from "#wasm/seam.js";
+import { translatingErrors } from "./errors.ts";
+import { type ByteSource, hostFile, hostSource, type ModelFile } from "./files.ts";
+import type { Core } from "./module.ts";
+
+export interface OpenDocument {
+  /** Each throws a ModelError for bad input, and a CrashError if the core itself fails. */
+  methods: Document;
+  /** Its delete() frees the model. */
+  handle: DocumentHandle;
+}
+
+function isByteSource(value: unknown): value is ByteSource {
+  return typeof (value as ByteSource | undefined)?.read === "function";
+}
+
+/** JSON in which an index into `sources` stands for each file. */
+function encode(value: unknown, sources: unknown[] = []): string {
+  return JSON.stringify(value, (_key, item) => {
+    // Half of a surrogate pair is no valid JSON to the core.
+    if (typeof item === "string") return item.toWellFormed();
+    return isByteSource(item) ? sources.push(hostSource(item)) - 1 : item;
+  });
+}
+
+function call(core: Core, handle: DocumentHandle, method: string, parameters: unknown[]): unknown {
+  const sources: unknown[] = [];
+  const buffers: ArrayBufferView[] = [];
+  const request = encode(parameters, sources);
+  const reply = translatingErrors(core, () => handle.call(method, request, sources, buffers));
+  if (reply === "") return undefined;
+  if (buffers.length === 0) return JSON.parse(reply);
+  return JSON.parse(reply, (_key, item) => buffers[item?.$buffer] ?? item);
+}
+
+export function openDocument(core: Core, file: ModelFile, options: OpenOptions): OpenDocument {
+  const handle = translatingErrors(
+    core,
+    () => new core.DocumentHandle(hostFile(file), encode(options)),
+  );
+  const methods = new Proxy({} as Document, {
+    get:
+      (_target, method: string) =>
+      (...parameters: unknown[]) =>
+        call(core, handle, method, parameters),
+  });
+  return { methods, handle };
+}
