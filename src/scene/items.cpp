@@ -98,7 +98,7 @@ class ItemWriter {
     if (id == emphases_.focus) json_.field("focused", true);
     if (box.kind == BoxKind::kNode) write_node(scene_.graph->nodes[box.id], face);
     if (box.kind == BoxKind::kGroup) write_mix(scene_.summaries[box.id]);
-    json_.key("strips").begin_array();
+    json_.key("rows").begin_array();
     for (const Strip& strip : face.strips) write_strip(strip);
     json_.end_array();
   }

@@ -86,10 +86,10 @@ std::string place_json(const Scene& scene, BoxId id, Target target) {
   json.begin_object().field("hidden", is_hidden(scene, target));
   json.field("text", spoken_text(scene, id));
   write_target(json, target);
-  write_point(json.key("foothold").begin_object(), foothold(scene, id)).end_object();
+  write_point(json.key("anchorPoint").begin_object(), foothold(scene, id)).end_object();
   write_point(json.key("rect").begin_object(), {box.rect.x, box.rect.y});
   json.field("width", box.rect.width).field("height", box.rect.height).end_object();
-  if (box.frame != kNone) json.field("surround", scene.boxes[box.frame].id);
+  if (box.frame != kNone) json.field("enclosingGroup", scene.boxes[box.frame].id);
   if (box.kind == BoxKind::kNode && !scene.graph->nodes[box.id].subgraphs.empty()) {
     write_index(json, "subgraph", scene.graph->nodes[box.id].subgraphs[0].graph);
   }
@@ -211,7 +211,7 @@ std::string Stage::pick(const std::string& request) {
   JsonWriter json;
   write_target(json.begin_object().field("edge", hit.is_edge), hit.target);
   write_index(json, "subgraph", hit.subgraph);
-  write_index(json, "surround", hit.surround);
+  write_index(json, "enclosingGroup", hit.surround);
   json.field("tip", printable(tip_text(scene, hit.target)));
   return json.end_object().take();
 }

@@ -5,7 +5,7 @@ import { expect, sample, test } from "./fixtures.ts";
 import { chain, custom, diamond } from "./models.ts";
 import { box, canvas, node, nodes, openPage, pick, viewer, withViewer } from "./user.ts";
 
-const sheet = (page: Page) => page.locator(".nl-sheet");
+const sheet = (page: Page) => page.locator(".nl-tile");
 
 async function openWith(page: Page, attributes: Record<string, string>, model = diamond()) {
   await page.goto("/");
@@ -51,7 +51,7 @@ test("an export has the boxes, lines and labels of the live view", async ({ page
         .sort();
     const text = await (await element.export("svg")).text();
     return {
-      live: parts(element.shadowRoot?.querySelector(".nl-sheet")),
+      live: parts(element.shadowRoot?.querySelector(".nl-tile")),
       exported: parts(new DOMParser().parseFromString(text, "image/svg+xml")),
     };
   });

@@ -27,7 +27,7 @@ std::vector<std::string> boxes_in_view(Stage& stage) {
   std::vector<std::string> boxes;
   const Datum view = view_of(stage);
   for (const Datum& box : view["boxes"].items()) {
-    const std::string_view title = box["strips"].items()[0]["left"].as_text();
+    const std::string_view title = box["rows"].items()[0]["left"].as_text();
     boxes.emplace_back(trim(cat(title, " ", box["emphasis"].as_text())));
   }
   return boxes;
@@ -76,9 +76,9 @@ TEST(Stage, PicksATitleAWeightAnEdgeOrNothing) {
   stage.show("{}");
   const Datum place = parse_json(stage.locate(R"({"kind": "node", "id": 0})"));
   const auto picked = [&](double across, double down) {
-    const Datum hit =
-        parse_json(stage.pick(cat(R"({"reach": 4, "x": )", field(place["foothold"], "x") + across,
-                                  R"(, "y": )", field(place["foothold"], "y") + down, "}")));
+    const Datum hit = parse_json(
+        stage.pick(cat(R"({"reach": 4, "x": )", field(place["anchorPoint"], "x") + across,
+                       R"(, "y": )", field(place["anchorPoint"], "y") + down, "}")));
     return cat(hit["target"]["kind"].as_text(), hit["target"]["id"].as_int().value_or(-1));
   };
   EXPECT_EQ(picked(0, 10), "node0");
@@ -174,10 +174,10 @@ TEST(Stage, ShowsOnlyTitlesWhereRowsCannotBeRead) {
   Stage stage(model);
   stage.show("{}");
   const Datum near = view_of(stage);
-  EXPECT_EQ(near["boxes"].items()[1]["strips"].items().size(), 3);
+  EXPECT_EQ(near["boxes"].items()[1]["rows"].items().size(), 3);
   EXPECT_EQ(near["labels"].items().size(), 1);
   const Datum further = view_of(stage, 5000, 2.5);
-  EXPECT_EQ(further["boxes"].items()[1]["strips"].items().size(), 1);
+  EXPECT_EQ(further["boxes"].items()[1]["rows"].items().size(), 1);
   EXPECT_TRUE(further["labels"].items().empty());
 }
 

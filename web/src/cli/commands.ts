@@ -49,7 +49,7 @@ export async function render(call: Call): Promise<void> {
   };
   const { session, inputs } = await openModel(call);
   const graph = chosenGraph(session, flags.graph) ?? 0;
-  await write(flags.output, svgPieces(session.stage, { ...request, graph }), inputs);
+  await write(flags.output, svgPieces(session.renderer, { ...request, graph }), inputs);
   printWarnings(session);
 }
 

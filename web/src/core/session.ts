@@ -1,10 +1,11 @@
 // One open model, as the package's "netloupe/core" offers it. It needs no DOM.
 import type { Document, OpenOptions } from "#wasm/seam.js";
-import { Stage } from "../picture/stage.ts";
+import { Renderer } from "../picture/renderer.ts";
 import { openDocument } from "./document.ts";
 import { guarded } from "./errors.ts";
 import type { ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
+import { Stage } from "./stage.ts";
 import type {
   GraphInfo,
   InputSizes,
@@ -26,6 +27,8 @@ export type { OpenOptions };
 export class Session {
   /** The drawing. */
   readonly stage: Stage;
+  /** @internal What `stage` stands on. */
+  readonly renderer: Renderer;
   /** @internal Every method of the core, which unlike this class may change between versions. */
   readonly document: Document;
   readonly #close: () => void;
@@ -33,7 +36,8 @@ export class Session {
   constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
     const { methods, handle } = openDocument(core, file, options);
     this.document = methods;
-    this.stage = new Stage(guarded(core, handle.stage()));
+    this.renderer = new Renderer(guarded(core, handle.stage()));
+    this.stage = new Stage(this.renderer);
     this.#close = () => handle.delete();
   }
 

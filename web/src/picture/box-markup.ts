@@ -1,6 +1,6 @@
 // The SVG of one box. Its size and rows come from src/scene/face.cpp. Its parts have no transform
 // of their own, since a browser would then sort each box into layers again on every frame.
-import type { Box, Strip } from "./items.ts";
+import type { Box, Row } from "./items.ts";
 import { classes, escaped, tag } from "./xml.ts";
 
 const PADDING = 8;
@@ -35,64 +35,60 @@ function band(box: Box, name: string, top: number, bottom: number): string {
   return tag("path", { class: name, d });
 }
 
-function isHeading(strip: Strip): boolean {
-  return strip.kind === "title" || strip.kind === "detail" || strip.kind === "note";
+function isHeading(row: Row): boolean {
+  return row.kind === "title" || row.kind === "detail" || row.kind === "note";
 }
 
-function stripText(box: Box, strip: Strip, element: "text" | "tspan"): string {
+function rowText(box: Box, row: Row, element: "text" | "tspan"): string {
   // Lines under the title tuck up against it.
-  const lift = isHeading(strip) && strip.top > 0 ? 4 : 0;
-  const y = box.y + strip.top + Math.floor(strip.height / 2) + 4 - lift;
+  const lift = isHeading(row) && row.top > 0 ? 4 : 0;
+  const y = box.y + row.top + Math.floor(row.height / 2) + 4 - lift;
   const words = (name: string, x: number, text: string) =>
     text && tag(element, { class: name || undefined, x: box.x + x, y }, escaped(text));
-  switch (strip.kind) {
+  switch (row.kind) {
     case "title": {
       const room = box.width - (box.badge?.width ?? 0) - (box.kind === "tab" ? 12 : 0);
-      return words("nl-title", room / 2, strip.left);
+      return words("nl-title", room / 2, row.left);
     }
     case "detail":
-      return words("nl-detail", box.width / 2, strip.left);
+      return words("nl-detail", box.width / 2, row.left);
     case "note":
     case "activation":
-      return words("nl-strong", box.width / 2, strip.left);
+      return words("nl-strong", box.width / 2, row.left);
     default:
       return (
-        words(strip.kind === "attribute" ? "nl-key" : "", PADDING, strip.left) +
-        words(
-          strip.kind === "weight" ? "nl-cell nl-key" : "nl-cell",
-          box.width - PADDING,
-          strip.right,
-        )
+        words(row.kind === "attribute" ? "nl-key" : "", PADDING, row.left) +
+        words(row.kind === "weight" ? "nl-cell nl-key" : "nl-cell", box.width - PADDING, row.right)
       );
   }
 }
 
 function boxText(box: Box): string {
-  if (box.strips.length === 1) return stripText(box, box.strips[0], "text");
-  return tag("text", {}, box.strips.map((strip) => stripText(box, strip, "tspan")).join(""));
+  if (box.rows.length === 1) return rowText(box, box.rows[0], "text");
+  return tag("text", {}, box.rows.map((row) => rowText(box, row, "tspan")).join(""));
 }
 
 /** A bar whose stretches show how many of a group's nodes are of each category. */
-function mixBar(box: Box, strip: Strip): string {
+function mixBar(box: Box, row: Row): string {
   const shares = box.mix ?? [];
   const total = shares.reduce((sum, share) => sum + share.nodes, 0);
   let x = box.x + PADDING;
   let bar = "";
   for (const share of shares) {
     const width = ((box.width - 2 * PADDING) * share.nodes) / total;
-    const d = `M${x.toFixed(1)} ${box.y + strip.top + 2}h${width.toFixed(1)}`;
+    const d = `M${x.toFixed(1)} ${box.y + row.top + 2}h${width.toFixed(1)}`;
     bar += tag("path", { class: `nl-mix is-${share.paint}`, d });
     x += width;
   }
   return bar;
 }
 
-function stripBackground(box: Box, strip: Strip): string {
-  const bottom = strip.top + strip.height;
-  if (strip.emphasis) return band(box, `nl-row ${strip.emphasis}`, strip.top, bottom);
-  if (strip.kind === "activation") return band(box, "nl-band", strip.top, bottom);
-  if (strip.kind === "subgraph") return band(box, "nl-door", strip.top, bottom);
-  return strip.kind === "mix" ? mixBar(box, strip) : "";
+function rowBackground(box: Box, row: Row): string {
+  const bottom = row.top + row.height;
+  if (row.emphasis) return band(box, `nl-row ${row.emphasis}`, row.top, bottom);
+  if (row.kind === "activation") return band(box, "nl-band", row.top, bottom);
+  if (row.kind === "subgraph") return band(box, "nl-subgraph", row.top, bottom);
+  return row.kind === "mix" ? mixBar(box, row) : "";
 }
 
 function badge(box: Box): string {
@@ -103,14 +99,14 @@ function badge(box: Box): string {
     "g",
     { class: classes("nl-badge", unusual && "unusual") },
     tag("rect", { x, y: box.y + 5.5, width, height: 13, rx: 3 }) +
-      tag("text", { x: x + width / 2, y: box.y + 15 }, escaped(box.strips[0].right)),
+      tag("text", { x: x + width / 2, y: box.y + 15 }, escaped(box.rows[0].right)),
   );
 }
 
 /** What lies behind the body: a stack for what holds more nodes, and rings for emphasis. */
 function backdrop(box: Box): string {
   const isRinged = box.emphasis === "selected" || box.emphasis === "matched";
-  const isStack = box.kind === "group" || box.strips.some((strip) => strip.kind === "subgraph");
+  const isStack = box.kind === "group" || box.rows.some((row) => row.kind === "subgraph");
   return (
     (isStack ? outline({ ...box, x: box.x + 3, y: box.y + 3 }, "nl-body") : "") +
     (isRinged ? outline(box, "nl-ring", 3) : "") +
@@ -121,7 +117,7 @@ function backdrop(box: Box): string {
 function decoration(box: Box): string {
   if (box.kind === "output") return outline(box, "nl-inner", -2.5);
   if (isTerminal(box) || box.kind === "notice") return "";
-  const heading = box.strips.findLast(isHeading) ?? box.strips[0];
+  const heading = box.rows.findLast(isHeading) ?? box.rows[0];
   const tint = band(box, "nl-tint", 0, heading.top + heading.height);
   if (box.kind === "node") return tint + badge(box);
   const minus = `M${box.x + box.width - 17} ${box.y + 12}h8`;
@@ -148,7 +144,7 @@ export function boxMarkup(box: Box): string {
     attributes,
     backdrop(box) +
       outline(box, "nl-body") +
-      box.strips.map((strip) => stripBackground(box, strip)).join("") +
+      box.rows.map((row) => rowBackground(box, row)).join("") +
       decoration(box) +
       boxText(box),
   );

@@ -4,8 +4,7 @@ import { type Camera, clamp, fitted, MOST_SCALE, revealing } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
 import { legendMarkup } from "./legend.ts";
-import { Projector } from "./projector.ts";
-import type { Frame, Place, SceneRequest, Stage, Step } from "./stage.ts";
+import type { BoxLocation, FocusStep, Renderer, Rendering, SceneRequest } from "./renderer.ts";
 import {
   type Canvas,
   type CanvasEvents,
@@ -18,19 +17,20 @@ import {
   type ViewOptions,
   type Viewport,
 } from "./types.ts";
+import { ViewportController } from "./viewport-controller.ts";
 import { tag } from "./xml.ts";
 
 const ZOOM_STEP = 1.3;
 
 /** A task that may leave the camera to glide somewhere once its turn is over. */
-type Action = (stage: Remote<Stage>) => Promise<Camera | undefined>;
+type Action = (renderer: Remote<Renderer>) => Promise<Camera | undefined>;
 
 export class GraphCanvas implements Canvas {
   readonly element = html("div", "nl-canvas nl-light");
   readonly #legend = html("div", "nl-legend");
-  readonly #voice = html("div", "nl-voice");
+  readonly #liveRegion = html("div", "nl-live-region");
   readonly #events: CanvasEvents;
-  readonly #projector: Projector;
+  readonly #controller: ViewportController;
   readonly #resizing = new ResizeObserver(() => this.#resized());
   #options: ViewOptions = defaultViewOptions;
   #overlay: Overlay | null = null;
@@ -39,18 +39,18 @@ export class GraphCanvas implements Canvas {
 
   constructor(events: CanvasEvents = {}) {
     this.#events = events;
-    this.#projector = new Projector(events);
+    this.#controller = new ViewportController(events);
     const { element } = this;
     element.tabIndex = 0;
     element.role = "application";
     element.ariaLabel = "Graph. Arrow keys walk from node to node, and Enter selects.";
     this.#legend.hidden = true;
-    this.#voice.ariaLive = "polite";
+    this.#liveRegion.ariaLive = "polite";
     element.append(
-      this.#projector.surface,
-      this.#projector.minimap.element,
+      this.#controller.surface,
+      this.#controller.minimap.element,
       this.#legend,
-      this.#voice,
+      this.#liveRegion,
     );
     this.#resizing.observe(element);
 
@@ -62,8 +62,8 @@ export class GraphCanvas implements Canvas {
       jump: (value) => this.jump(value),
       walk: (step) => this.#walk(step),
     };
-    listenToPointer(this.#projector, actions);
-    listenToKeys(element, this.#projector, actions);
+    listenToPointer(this.#controller, actions);
+    listenToKeys(element, this.#controller, actions);
   }
 
   get theme(): Theme {
@@ -75,107 +75,107 @@ export class GraphCanvas implements Canvas {
   }
 
   get wheel(): "scroll" | "zoom" {
-    return this.#projector.gestures.wheel;
+    return this.#controller.gestures.wheel;
   }
 
   set wheel(wheel: "scroll" | "zoom") {
-    this.#projector.gestures.wheel = wheel;
+    this.#controller.gestures.wheel = wheel;
   }
 
   get passive(): boolean {
-    return this.#projector.gestures.passive;
+    return this.#controller.gestures.passive;
   }
 
   set passive(passive: boolean) {
-    this.#projector.gestures.passive = passive;
+    this.#controller.gestures.passive = passive;
     this.element.classList.toggle("nl-passive", passive);
   }
 
   get minimap(): boolean {
-    return this.#projector.minimap.enabled;
+    return this.#controller.minimap.enabled;
   }
 
   set minimap(enabled: boolean) {
-    this.#projector.minimap.enabled = enabled;
-    this.#projector.minimap.place(this.#projector.view);
+    this.#controller.minimap.enabled = enabled;
+    this.#controller.minimap.place(this.#controller.view);
   }
 
   get scene(): SceneInfo | null {
-    return this.#projector.scene;
+    return this.#controller.scene;
   }
 
   get viewport(): Viewport {
-    return this.#projector.viewport;
+    return this.#controller.viewport;
   }
 
-  attach(stage: Remote<Stage> | null): void {
-    this.#projector.attach(stage);
+  attach(renderer: Remote<Renderer> | null): void {
+    this.#controller.attach(renderer);
     this.element.classList.remove("drawn");
     this.#legend.hidden = true;
-    this.#voice.textContent = "";
+    this.#liveRegion.textContent = "";
   }
 
   async show(graph: number, options: ViewOptions, viewport?: Viewport): Promise<void> {
     this.#options = { ...options };
-    await this.#projector.run(async (stage) => {
+    await this.#controller.run(async (renderer) => {
       this.#openedUnseen = !this.#measure() && !viewport;
-      const { screen } = this.#projector.gestures;
-      this.#present(stage, await stage.open(this.#request(graph), screen, viewport));
+      const { screen } = this.#controller.gestures;
+      this.#present(renderer, await renderer.open(this.#request(graph), screen, viewport));
     });
     await painted();
   }
 
   setOptions(options: ViewOptions): Promise<void> {
     this.#options = { ...options };
-    return this.#act((stage) => this.#change(stage));
+    return this.#act((renderer) => this.#change(renderer));
   }
 
   setOverlay(overlay: Overlay | null): Promise<void> {
     if (overlay === null && this.#overlay === null) return Promise.resolve();
     this.#overlay = overlay;
-    return this.#act((stage) => this.#change(stage));
+    return this.#act((renderer) => this.#change(renderer));
   }
 
   toggleGroup(group: number): Promise<void> {
-    return this.#act((stage) => this.#change(stage, { toggle: group }));
+    return this.#act((renderer) => this.#change(renderer, { toggle: group }));
   }
 
   select(target: Target | null, { reveal = true } = {}): Promise<void> {
-    return this.#act(async (stage) => {
-      await stage.mark({ selection: target });
-      await this.#projector.redraw(stage);
-      return target && reveal ? this.#reveal(stage, target) : undefined;
+    return this.#act(async (renderer) => {
+      await renderer.mark({ selection: target });
+      await this.#controller.redraw(renderer);
+      return target && reveal ? this.#reveal(renderer, target) : undefined;
     });
   }
 
   reveal(target: Target): Promise<void> {
-    return this.#act((stage) => this.#reveal(stage, target));
+    return this.#act((renderer) => this.#reveal(renderer, target));
   }
 
   highlight(highlight: Highlight | null): Promise<void> {
-    return this.#act(async (stage) => {
-      await stage.mark({ highlight });
-      await this.#projector.redraw(stage);
+    return this.#act(async (renderer) => {
+      await renderer.mark({ highlight });
+      await this.#controller.redraw(renderer);
       return undefined;
     });
   }
 
   jump(value: number): Promise<void> {
-    return this.#act(async (stage) =>
-      this.#focus(stage, await stage.jump(value, this.#projector.destinationView)),
+    return this.#act(async (renderer) =>
+      this.#focus(renderer, await renderer.jump(value, this.#controller.destinationView)),
     );
   }
 
   fit(): void {
-    if (this.scene) this.#goTo(fitted(this.scene, this.#projector.gestures.screen));
+    if (this.scene) this.#goTo(fitted(this.scene, this.#controller.gestures.screen));
   }
 
   zoomIn(): void {
-    this.#zoomTo(this.#projector.gestures.destination.scale * ZOOM_STEP);
+    this.#zoomTo(this.#controller.gestures.destination.scale * ZOOM_STEP);
   }
 
   zoomOut(): void {
-    this.#zoomTo(this.#projector.gestures.destination.scale / ZOOM_STEP);
+    this.#zoomTo(this.#controller.gestures.destination.scale / ZOOM_STEP);
   }
 
   actualSize(): void {
@@ -183,13 +183,13 @@ export class GraphCanvas implements Canvas {
   }
 
   restore(viewport: Viewport): Promise<void> {
-    return this.#act((stage) => this.#cutTo(stage, viewport));
+    return this.#act((renderer) => this.#cutTo(renderer, viewport));
   }
 
   destroy(): void {
     this.attach(null);
     this.#resizing.disconnect();
-    this.#projector.gestures.destroy();
+    this.#controller.gestures.destroy();
     this.element.remove();
   }
 
@@ -201,33 +201,33 @@ export class GraphCanvas implements Canvas {
   #measure(): boolean {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (width === 0 || height === 0) return false;
-    this.#projector.resize({ width, height });
+    this.#controller.resize({ width, height });
     return true;
   }
 
   #resized(): void {
     if (!this.#measure() || !this.#openedUnseen) return;
     this.#openedUnseen = false;
-    this.#projector.report(this.#act((stage) => this.#cutTo(stage, undefined)));
+    this.#controller.report(this.#act((renderer) => this.#cutTo(renderer, undefined)));
   }
 
   async #act(action: Action): Promise<void> {
-    const projector = this.#projector;
+    const controller = this.#controller;
     let glide: Promise<void> | undefined;
-    await projector.run(async (stage) => {
-      const camera = projector.scene ? await action(stage) : undefined;
-      if (!camera || !projector.isCurrent(stage)) return;
-      if (projector.isNear(camera)) glide = projector.gestures.glideTo(camera);
-      else await projector.cutTo(stage, camera);
+    await controller.run(async (renderer) => {
+      const camera = controller.scene ? await action(renderer) : undefined;
+      if (!camera || !controller.isCurrent(renderer)) return;
+      if (controller.isNear(camera)) glide = controller.gestures.glideTo(camera);
+      else await controller.cutTo(renderer, camera);
     });
     await glide;
     await painted();
   }
 
-  #present(stage: Remote<Stage>, frame: Frame): void {
-    if (!this.#projector.isCurrent(stage)) return;
-    this.#projector.present(frame);
-    this.#drawLegend(frame.scene);
+  #present(renderer: Remote<Renderer>, rendering: Rendering): void {
+    if (!this.#controller.isCurrent(renderer)) return;
+    this.#controller.present(rendering);
+    this.#drawLegend(rendering.scene);
     this.element.classList.add("drawn");
   }
 
@@ -237,43 +237,43 @@ export class GraphCanvas implements Canvas {
     this.#legend.hidden = !markup;
   }
 
-  async #change(stage: Remote<Stage>, extra?: Partial<SceneRequest>): Promise<undefined> {
-    const { destination, screen } = this.#projector.gestures;
+  async #change(renderer: Remote<Renderer>, extra?: Partial<SceneRequest>): Promise<undefined> {
+    const { destination, screen } = this.#controller.gestures;
     const request = { ...this.#request(this.scene?.graph ?? 0), ...extra };
-    this.#present(stage, await stage.change(request, destination, screen));
+    this.#present(renderer, await renderer.change(request, destination, screen));
   }
 
-  async #cutTo(stage: Remote<Stage>, viewport: Viewport | undefined): Promise<undefined> {
-    const camera = await stage.cameraAt(viewport, this.#projector.gestures.screen);
-    await this.#projector.cutTo(stage, camera);
+  async #cutTo(renderer: Remote<Renderer>, viewport: Viewport | undefined): Promise<undefined> {
+    const camera = await renderer.cameraAt(viewport, this.#controller.gestures.screen);
+    await this.#controller.cutTo(renderer, camera);
   }
 
-  async #reveal(stage: Remote<Stage>, target: Target): Promise<Camera | undefined> {
-    const place = await stage.locate(target);
+  async #reveal(renderer: Remote<Renderer>, target: Target): Promise<Camera | undefined> {
+    const place = await renderer.locate(target);
     this.#openedUnseen = false;
     this.#measure();
-    if (place?.hidden) return this.#change(stage, { reveal: target });
+    if (place?.hidden) return this.#change(renderer, { reveal: target });
     return place ? this.#cameraFor(place) : undefined;
   }
 
-  #cameraFor(place: Place): Camera | undefined {
-    const { destination, screen } = this.#projector.gestures;
+  #cameraFor(place: BoxLocation): Camera | undefined {
+    const { destination, screen } = this.#controller.gestures;
     const camera = revealing(place.rect, destination, screen);
     return camera === destination ? undefined : camera;
   }
 
-  async #focus(stage: Remote<Stage>, place: Place | null): Promise<Camera | undefined> {
+  async #focus(renderer: Remote<Renderer>, place: BoxLocation | null): Promise<Camera | undefined> {
     if (!place) return undefined;
-    await this.#projector.redraw(stage);
-    this.#voice.textContent = place.text;
+    await this.#controller.redraw(renderer);
+    this.#liveRegion.textContent = place.text;
     return this.#cameraFor(place);
   }
 
-  #walk(step: Step): Promise<void> {
-    return this.#act(async (stage) => {
-      const place = await stage.step(step, this.#projector.destinationView);
+  #walk(step: FocusStep): Promise<void> {
+    return this.#act(async (renderer) => {
+      const place = await renderer.step(step, this.#controller.destinationView);
       if (place?.target) this.#events.focus?.(place.target, place.text);
-      return this.#focus(stage, place);
+      return this.#focus(renderer, place);
     });
   }
 
@@ -284,14 +284,14 @@ export class GraphCanvas implements Canvas {
   }
 
   #zoomTo(scale: number): void {
-    const { destination, leastScale } = this.#projector.gestures;
+    const { destination, leastScale } = this.#controller.gestures;
     this.#goTo({ ...destination, scale: clamp(scale, leastScale, MOST_SCALE) });
   }
 
   #goTo(camera: Camera): void {
-    const projector = this.#projector;
-    if (!projector.scene) return;
-    const isNear = projector.isNear(camera);
-    projector.report(isNear ? projector.gestures.glideTo(camera) : this.#act(async () => camera));
+    const controller = this.#controller;
+    if (!controller.scene) return;
+    const isNear = controller.isNear(camera);
+    controller.report(isNear ? controller.gestures.glideTo(camera) : this.#act(async () => camera));
   }
 }

@@ -3,21 +3,23 @@ import type { Remote } from "comlink";
 import type { Size } from "./camera.ts";
 import { legendMarkup } from "./legend.ts";
 import { colorOf } from "./palette.ts";
-import type { Stage } from "./stage.ts";
+import type { Renderer } from "./renderer.ts";
 import { exportStyles } from "./styles.ts";
 import { defaultViewOptions, type ExportRequest } from "./types.ts";
 import { startTag, tag } from "./xml.ts";
 
 const MARGIN = 24;
 
+type Exporter = Pick<Renderer, "beginExport" | "exportPiece">;
+
 /** `sized` learns the picture's size, and returns the one to declare in its place. */
 export async function* svgPieces(
-  stage: Stage | Remote<Stage>,
+  renderer: Exporter | Remote<Exporter>,
   { graph, options, theme = "light", overlay = null }: ExportRequest,
   sized: (natural: Size) => Size = (natural) => natural,
 ): AsyncGenerator<string> {
   const request = { graph, options: { ...defaultViewOptions, ...options }, overlay };
-  const info = await stage.beginExport(request);
+  const info = await renderer.beginExport(request);
   try {
     const legend = legendMarkup(info.legend, overlay, MARGIN);
     const width = Math.max(info.width, legend.width) + 2 * MARGIN;
@@ -34,10 +36,10 @@ export async function* svgPieces(
     yield `${root}>\n<style>\n${exportStyles(theme)}</style>\n${background}\n${legend.markup}` +
       `<g transform="translate(${MARGIN + 0.5} ${MARGIN + legend.height + 0.5})">\n`;
     for (let piece = 0; piece < info.pieces; piece++) {
-      yield await stage.exportPiece(info.export, piece);
+      yield await renderer.exportPiece(info.export, piece);
     }
     yield "</g>\n</svg>\n";
   } finally {
-    await stage.exportPiece(info.export, info.pieces);
+    await renderer.exportPiece(info.export, info.pieces);
   }
 }

@@ -1,8 +1,8 @@
 // What clicks and keys on the canvas mean.
 import type { Point } from "./camera.ts";
-import type { Projector } from "./projector.ts";
-import type { Hit, Place, Step } from "./stage.ts";
+import type { BoxLocation, FocusStep, Hit } from "./renderer.ts";
 import type { Target } from "./types.ts";
+import type { ViewportController } from "./viewport-controller.ts";
 
 const MOUSE_REACH = 6;
 const FINGER_REACH = 14;
@@ -15,34 +15,34 @@ export interface Actions {
   toggleGroup(group: number): Promise<void>;
   enter(graph: number, fromNode: number): void;
   jump(value: number): Promise<void>;
-  walk(step: Step): Promise<void>;
+  walk(step: FocusStep): Promise<void>;
 }
 
-export function listenToPointer(projector: Projector, actions: Actions): void {
-  const { surface, gestures, sheets } = projector;
+export function listenToPointer(controller: ViewportController, actions: Actions): void {
+  const { surface, gestures, tiles } = controller;
   let clicked: Promise<Hit | undefined> | undefined;
   let hoverTimer: ReturnType<typeof setTimeout> | undefined;
 
   function scenePoint(event: MouseEvent): Point {
     const corner = surface.getBoundingClientRect();
     const { scale } = gestures.camera;
-    const { x, y } = projector.view;
+    const { x, y } = controller.view;
     return { x: x + (event.clientX - corner.x) / scale, y: y + (event.clientY - corner.y) / scale };
   }
 
-  async function pick(event: PointerEvent): Promise<Hit | undefined> {
-    if (!projector.scene) return undefined;
+  async function hitTest(event: PointerEvent): Promise<Hit | undefined> {
+    if (!controller.scene) return undefined;
     const point = scenePoint(event);
     const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
     let hit: Hit | undefined;
-    await projector.run(async (stage) => {
-      hit = await stage.pick(point, reach / gestures.camera.scale);
+    await controller.run(async (renderer) => {
+      hit = await renderer.hitTest(point, reach / gestures.camera.scale);
     });
     return hit;
   }
 
   async function click(event: PointerEvent): Promise<void> {
-    clicked = pick(event);
+    clicked = hitTest(event);
     const hit = await clicked;
     if (!hit) return;
     const { target, subgraph } = hit;
@@ -55,24 +55,24 @@ export function listenToPointer(projector: Projector, actions: Actions): void {
   async function doubleClick(): Promise<void> {
     const hit = await clicked;
     if (hit?.edge && hit.target) await actions.jump(hit.target.id);
-    else if (hit?.surround !== undefined) await actions.toggleGroup(hit.surround);
+    else if (hit?.enclosingGroup !== undefined) await actions.toggleGroup(hit.enclosingGroup);
   }
 
   function showHover(hit: Hit | undefined): void {
     surface.classList.toggle("nl-pointing", Boolean(hit?.target));
     surface.title = hit?.tip ?? "";
-    sheets.hover(hit?.edge ? hit.target?.id : undefined);
+    tiles.hover(hit?.edge ? hit.target?.id : undefined);
   }
 
   surface.addEventListener("click", (event) => {
-    if (event.detail <= 1) projector.report(click(event));
+    if (event.detail <= 1) controller.report(click(event));
   });
-  surface.addEventListener("dblclick", () => projector.report(doubleClick()));
+  surface.addEventListener("dblclick", () => controller.report(doubleClick()));
   surface.addEventListener("pointermove", (event) => {
     clearTimeout(hoverTimer);
     if (event.buttons !== 0) return;
     hoverTimer = setTimeout(
-      () => projector.report(pick(event).then(showHover)),
+      () => controller.report(hitTest(event).then(showHover)),
       HOVER_MILLISECONDS,
     );
   });
@@ -82,20 +82,25 @@ export function listenToPointer(projector: Projector, actions: Actions): void {
   });
 }
 
-const ARROWS: Record<string, { vertical: Step; horizontal: Step; x: number; y: number }> = {
-  ArrowDown: { vertical: "onward", horizontal: "next", x: 0, y: 1 },
-  ArrowUp: { vertical: "back", horizontal: "previous", x: 0, y: -1 },
-  ArrowRight: { vertical: "next", horizontal: "onward", x: 1, y: 0 },
-  ArrowLeft: { vertical: "previous", horizontal: "back", x: -1, y: 0 },
-};
+const ARROWS: Record<string, { vertical: FocusStep; horizontal: FocusStep; x: number; y: number }> =
+  {
+    ArrowDown: { vertical: "onward", horizontal: "next", x: 0, y: 1 },
+    ArrowUp: { vertical: "back", horizontal: "previous", x: 0, y: -1 },
+    ArrowRight: { vertical: "next", horizontal: "onward", x: 1, y: 0 },
+    ArrowLeft: { vertical: "previous", horizontal: "back", x: -1, y: 0 },
+  };
 
-export function listenToKeys(element: HTMLElement, projector: Projector, actions: Actions): void {
-  const { gestures } = projector;
+export function listenToKeys(
+  element: HTMLElement,
+  controller: ViewportController,
+  actions: Actions,
+): void {
+  const { gestures } = controller;
 
-  async function focusedPlace(): Promise<Place | null> {
-    let place: Place | null = null;
-    await projector.run(async (stage) => {
-      place = await stage.step(undefined, projector.destinationView);
+  async function focusedPlace(): Promise<BoxLocation | null> {
+    let place: BoxLocation | null = null;
+    await controller.run(async (renderer) => {
+      place = await renderer.step(undefined, controller.destinationView);
     });
     return place;
   }
@@ -108,9 +113,9 @@ export function listenToKeys(element: HTMLElement, projector: Projector, actions
     else await actions.choose(place.target);
   }
 
-  async function foldSurround(): Promise<void> {
-    const surround = (await focusedPlace())?.surround;
-    if (surround !== undefined) await actions.toggleGroup(surround);
+  async function foldEnclosingGroup(): Promise<void> {
+    const enclosingGroup = (await focusedPlace())?.enclosingGroup;
+    if (enclosingGroup !== undefined) await actions.toggleGroup(enclosingGroup);
   }
 
   async function turnPage(direction: number): Promise<void> {
@@ -129,17 +134,17 @@ export function listenToKeys(element: HTMLElement, projector: Projector, actions
     if (key === "Home" || key === "End") return actions.walk(key === "Home" ? "first" : "last");
     if (key === "PageUp" || key === "PageDown") return turnPage(key === "PageUp" ? -1 : 1);
     if (key === "Enter" || key === " ") return activate(shiftKey);
-    if (key === "Backspace" && !shiftKey && projector.scene?.grouped) return foldSurround();
+    if (key === "Backspace" && !shiftKey && controller.scene?.grouped) return foldEnclosingGroup();
     return undefined;
   }
 
   element.addEventListener("keydown", (event) => {
     const isOthers = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-    const work = projector.scene && !isOthers ? workFor(event) : undefined;
+    const work = controller.scene && !isOthers ? workFor(event) : undefined;
     if (!work) return;
     event.preventDefault();
     element.classList.add("nl-walking");
-    projector.report(work);
+    controller.report(work);
   });
   element.addEventListener("pointerdown", () => element.classList.remove("nl-walking"));
 }

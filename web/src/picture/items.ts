@@ -10,7 +10,7 @@ export interface Painted {
 }
 
 /** One row of a box. */
-export interface Strip {
+export interface Row {
   kind: "title" | "detail" | "note" | "weight" | "attribute" | "subgraph" | "activation" | "mix";
   left: string;
   right: string;
@@ -29,7 +29,7 @@ export interface Box extends Rect, Painted {
   badge?: { width: number; unusual: boolean };
   mix?: (Painted & { nodes: number })[];
   /** The first is the title. */
-  strips: [Strip, ...Strip[]];
+  rows: [Row, ...Row[]];
 }
 
 export interface Line {
@@ -50,7 +50,7 @@ export interface Label extends Rect {
 }
 
 /** Blocks or strokes, each as two corners or ends on a grid. */
-export interface Sketch {
+export interface CoarseShapes {
   x: number;
   y: number;
   cellWidth: number;
@@ -63,6 +63,6 @@ export interface Items {
   lines: Line[];
   labels: Label[];
   boxes: Box[];
-  strokes?: Sketch;
-  blocks?: Sketch;
+  strokes?: CoarseShapes;
+  blocks?: CoarseShapes;
 }

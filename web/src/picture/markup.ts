@@ -1,7 +1,7 @@
 // The one way from scene items to SVG, for the live view, for export and for the command.
 import { boxMarkup } from "./box-markup.ts";
 import type { Rect } from "./camera.ts";
-import type { Items, Label, Line, Sketch } from "./items.ts";
+import type { CoarseShapes, Items, Label, Line } from "./items.ts";
 import { classes, escaped, tag } from "./xml.ts";
 
 /** From back to front. Each string is one element. */
@@ -69,10 +69,10 @@ function labelMarkup({ x, y, name, shape, inferred, emphasis, value }: Label): s
   );
 }
 
-function sketchMarkup(sketch: Sketch | undefined, kind: "strokes" | "blocks"): string[] {
-  if (!sketch) return [];
-  const transform = `translate(${sketch.x} ${sketch.y})scale(${sketch.cellWidth} ${sketch.cellHeight})`;
-  return sketch.batches.map(({ cells, paint, color, emphasis }) => {
+function coarseMarkup(shapes: CoarseShapes | undefined, kind: "strokes" | "blocks"): string[] {
+  if (!shapes) return [];
+  const transform = `translate(${shapes.x} ${shapes.y})scale(${shapes.cellWidth} ${shapes.cellHeight})`;
+  return shapes.batches.map(({ cells, paint, color, emphasis }) => {
     let d = "";
     for (let index = 0; index < cells.length; index += 4) {
       const [x, y, toX, toY] = cells.slice(index, index + 4);
@@ -88,11 +88,11 @@ export function markup(items: Items): Layers {
   const isLit = (line: Line) => line.emphasis === "selected" || line.emphasis === "matched";
   return [
     items.frames.map(frameMarkup),
-    sketchMarkup(items.strokes, "strokes"),
+    coarseMarkup(items.strokes, "strokes"),
     lines.filter((line) => !isLit(line)).map(lineMarkup),
     lines.filter(isLit).map(lineMarkup),
     items.labels.map(labelMarkup),
-    sketchMarkup(items.blocks, "blocks"),
+    coarseMarkup(items.blocks, "blocks"),
     items.boxes.map(boxMarkup),
   ];
 }

@@ -2,7 +2,7 @@
 import type { Remote } from "comlink";
 import type { Size } from "./camera.ts";
 import { svgPieces } from "./export.ts";
-import type { Stage } from "./stage.ts";
+import type { Renderer } from "./renderer.ts";
 import type { ExportRequest, Png } from "./types.ts";
 
 /** Pixels per unit, where there is room: sharp on dense screens and in print. */
@@ -39,7 +39,7 @@ function noticeFor(scale: number): string {
 }
 
 export async function renderPng(
-  stage: Remote<Stage>,
+  renderer: Remote<Renderer>,
   request: ExportRequest,
   signal?: AbortSignal,
 ): Promise<Png> {
@@ -49,7 +49,7 @@ export async function renderPng(
     natural = size;
     return scaled(size, scaleWithin(Math.max(...AREAS), size));
   };
-  for await (const piece of svgPieces(stage, request, sized)) {
+  for await (const piece of svgPieces(renderer, request, sized)) {
     signal?.throwIfAborted();
     pieces.push(piece);
   }

@@ -17,7 +17,7 @@ function drawingRules(scope: string, color: (name: ColorName) => string): string
     ".nl-detail": "text-anchor:middle",
     ".nl-cell": "text-anchor:end",
     ".nl-key": `fill:${color("muted")}`,
-    ".nl-door": "fill:currentColor;fill-opacity:.07;stroke:currentColor;stroke-opacity:.35",
+    ".nl-subgraph": "fill:currentColor;fill-opacity:.07;stroke:currentColor;stroke-opacity:.35",
     ".nl-mix": "stroke:currentColor;stroke-width:4",
     ".nl-sign": `stroke:${color("text")};stroke-width:1.5;stroke-linecap:round`,
     ".nl-badge rect": `fill:${color("surface")}`,
@@ -81,10 +81,10 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-surface{position:absolute;inset:0;cursor:grab;touch-action:none}
 .nl-passive .nl-surface{touch-action:pan-x pan-y}
 .nl-surface.nl-pointing{cursor:pointer}
-.nl-sheet{position:absolute;left:0;top:0;transform-origin:0 0;will-change:transform;pointer-events:none}
-.nl-sheet,.nl-window{animation:nl-movable 1s paused infinite}
+.nl-tile{position:absolute;left:0;top:0;transform-origin:0 0;will-change:transform;pointer-events:none}
+.nl-tile,.nl-window{animation:nl-movable 1s paused infinite}
 @keyframes nl-movable{to{transform:none}}
-.nl-canvas .nl-sheet>svg{position:absolute;width:1px;height:1px;overflow:visible;text-rendering:geometricPrecision}
+.nl-canvas .nl-tile>svg{position:absolute;width:1px;height:1px;overflow:visible;text-rendering:geometricPrecision}
 .nl-box:not(.nl-notice){pointer-events:auto;cursor:pointer}
 .nl-box:hover>.nl-body{stroke-width:2}
 .nl-canvas .nl-ring{fill:none;stroke:var(--nl-accent);stroke-width:2.5}
@@ -116,5 +116,5 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-legend{left:12px;padding:10px 10px 4px;max-width:50%;overflow:hidden;pointer-events:none}
 .nl-canvas .nl-legend svg{display:block}
 .nl-canvas [hidden]{display:none}
-.nl-voice{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
+.nl-live-region{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
 `;

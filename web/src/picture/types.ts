@@ -1,7 +1,7 @@
 // What the rest of the product needs to know about the picture.
 import type { Remote } from "comlink";
-import type { CostColumn, Marks } from "../core/types.ts";
-import type { Stage } from "./stage.ts";
+import type { Marks } from "#wasm/seam.js";
+import type { Renderer } from "./renderer.ts";
 
 export interface ViewOptions {
   attributes: boolean;
@@ -55,8 +55,8 @@ export interface Annotations {
   legend?: { color: string; label: string }[];
 }
 
-/** Colours the nodes by a cost, or by a page's data, in place of their categories. */
-export type Overlay = CostColumn | Annotations;
+/** Colours the nodes by a column, named by its key, or by a page's data. */
+export type Overlay = string | Annotations;
 
 /** The scale of a heat map. */
 export interface Legend {
@@ -123,7 +123,7 @@ export interface Canvas {
   readonly viewport: Viewport;
 
   /** Call it for each model that is opened, and with null on closing. It clears the drawing. */
-  attach(stage: Remote<Stage> | null): void;
+  attach(renderer: Remote<Renderer> | null): void;
   /**
    * Shows a graph with nothing selected or highlighted: at the viewport if one is given, else whole
    * if it is readable at that size, else at its inputs. Each graph remembers its open groups.
@@ -152,10 +152,7 @@ export interface Canvas {
 }
 
 /**
- * The whole graph, with the groups open that are open on screen.
- *
- * export.ts: `svgPieces(stage: Stage | Remote<Stage>, request): AsyncGenerator<string>`
- * png.ts: `renderPng(stage: Remote<Stage>, request): Promise<Png>`
+ * The whole graph, with the groups open that are open on screen. See export.ts and png.ts.
  */
 export interface ExportRequest {
   graph: number;

@@ -32,7 +32,7 @@ async function makeBlob(
   switch (format) {
     case "png": {
       const { blob, notice } = await renderPng(
-        session.stage,
+        session.renderer,
         pictureRequest(explorer),
         options.signal,
       );
@@ -40,7 +40,7 @@ async function makeBlob(
       return blob;
     }
     case "svg":
-      for await (const piece of svgPieces(session.stage, pictureRequest(explorer))) {
+      for await (const piece of svgPieces(session.renderer, pictureRequest(explorer))) {
         options.signal?.throwIfAborted();
         pieces.push(piece);
       }

@@ -150,7 +150,7 @@ export class Viewer implements Surroundings, LoaderOwner {
     const roomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
     if (roomy || !model.graphs[0]?.nodes) this.dock.show("model");
     this.redrawNow();
-    this.canvas.attach(explorer.session.stage);
+    this.canvas.attach(explorer.session.renderer);
     explorer.setHeat(null);
     await this.followAttributes();
   }

@@ -13,7 +13,7 @@ export interface JobOptions {
   onProgress?(fraction: number): void;
 }
 
-type RemoteSession = Remote<Session> & { stage: Remote<Session["stage"]> };
+type RemoteSession = Remote<Session> & { renderer: Remote<Session["renderer"]> };
 
 const rehearsals = 12;
 

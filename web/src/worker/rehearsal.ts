@@ -33,7 +33,7 @@ export function rehearse(core: Core): void {
   madeUp ??= madeUpModel(1500);
   const session = new Session(core, { name: "", bytes: memorySource(madeUp) });
   const options = { ...defaultViewOptions, groups: "none" } as const;
-  session.stage.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
+  session.renderer.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
   session.model();
   session.close();
 }

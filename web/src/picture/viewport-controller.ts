@@ -1,51 +1,30 @@
-// Keeps what is on the screen in step with the camera and with the stage in the worker.
+// Keeps what is on the screen in step with the camera and with the renderer in the worker.
 import type { Remote } from "comlink";
 import { type Camera, type Rect, type Size, viewOf } from "./camera.ts";
 import { html } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
-import { SheetView } from "./sheet-view.ts";
-import { type Frame, type Sheet, type Stage, viewportOf } from "./stage.ts";
+import { type Renderer, type Rendering, type Tile, viewportOf } from "./renderer.ts";
+import { TaskQueue } from "./task-queue.ts";
+import { TileView } from "./tile-view.ts";
 import type { CanvasEvents, SceneInfo, Viewport } from "./types.ts";
 
 const REST_MILLISECONDS = 120;
 const DOUBLE_CLICK_MILLISECONDS = 700;
 
-export type Task = (stage: Remote<Stage>) => Promise<void>;
+export type Task = (renderer: Remote<Renderer>) => Promise<void>;
 
-/** The turns of one model. Calls to a model that was closed never settle, so it can be left. */
-class Turns {
-  #last: Promise<unknown> = Promise.resolve();
-  readonly #waiting = new Set<() => void>();
-  #isLeft = false;
-
-  constructor(readonly stage: Remote<Stage>) {}
-
-  join(task: Task): Promise<void> {
-    const turn = this.#last.then(() => (this.#isLeft ? undefined : task(this.stage)));
-    this.#last = turn.catch(() => {});
-    return new Promise((resolve, reject) => {
-      this.#waiting.add(resolve);
-      turn.then(resolve, reject).finally(() => this.#waiting.delete(resolve));
-    });
-  }
-
-  leave(): void {
-    this.#isLeft = true;
-    for (const resolve of this.#waiting) resolve();
-  }
-}
-
-export class Projector {
-  readonly sheets = new SheetView();
-  readonly surface = html("div", "nl-surface", this.sheets.element);
+export class ViewportController {
+  readonly tiles = new TileView();
+  readonly surface = html("div", "nl-surface", this.tiles.element);
   readonly gestures = new Gestures(this.surface, () => this.#moved());
   readonly minimap = new Minimap((point) =>
     this.gestures.moveTo({ ...this.gestures.camera, ...point }),
   );
   scene: SceneInfo | null = null;
   readonly #events: CanvasEvents;
-  #turns: Turns | null = null;
+  #renderer: Remote<Renderer> | null = null;
+  #queue = new TaskQueue();
   #clickTime = -Infinity;
   #isRefreshing = false;
   #isMinimapStale = false;
@@ -68,23 +47,25 @@ export class Projector {
   }
 
   get viewport(): Viewport {
-    return viewportOf(this.gestures.destination, this.sheets.sheet?.anchor ?? null);
+    return viewportOf(this.gestures.destination, this.tiles.tile?.anchor ?? null);
   }
 
-  attach(stage: Remote<Stage> | null): void {
-    this.#turns?.leave();
-    this.#turns = stage && new Turns(stage);
+  attach(renderer: Remote<Renderer> | null): void {
+    this.#queue.abandon();
+    this.#queue = new TaskQueue();
+    this.#renderer = renderer;
     this.#isRefreshing = false;
     this.scene = null;
     clearTimeout(this.#rest);
     this.gestures.setBounds(this.gestures.screen, null);
-    this.sheets.draw(null);
+    this.tiles.draw(null);
     this.minimap.clear();
   }
 
-  /** Tasks take turns, so that each finds the screen and the stage with the same scene. */
+  /** Tasks take turns, so that each finds the screen and the renderer with the same scene. */
   run(task: Task): Promise<void> {
-    return this.#turns?.join(task) ?? Promise.resolve();
+    const renderer = this.#renderer;
+    return renderer ? this.#queue.add(() => task(renderer)) : Promise.resolve();
   }
 
   /** For work that nobody waits for. */
@@ -92,8 +73,8 @@ export class Projector {
     work.catch((error) => this.#events.error?.(error));
   }
 
-  isCurrent(stage: Remote<Stage>): boolean {
-    return stage === this.#turns?.stage;
+  isCurrent(renderer: Remote<Renderer>): boolean {
+    return renderer === this.#renderer;
   }
 
   /** The top of the view and its middle across stay where they are. */
@@ -108,17 +89,17 @@ export class Projector {
     this.gestures.moveTo(wasJustClicked ? this.gestures.camera : { ...this.gestures.camera, x });
   }
 
-  present({ scene, camera, sheet }: Frame): void {
+  present({ scene, camera, tile }: Rendering): void {
     this.scene = scene;
     this.gestures.setBounds(this.gestures.screen, scene);
     this.#isMinimapStale = true;
-    this.#cut(camera, sheet);
+    this.#cut(camera, tile);
   }
 
   /** Draws again, as after a change of marks. */
-  async redraw(stage: Remote<Stage>): Promise<void> {
+  async redraw(renderer: Remote<Renderer>): Promise<void> {
     this.#isMinimapStale = true;
-    await this.#fetchSheet(stage);
+    await this.#fetchTile(renderer);
     this.#moved();
   }
 
@@ -132,25 +113,25 @@ export class Projector {
   }
 
   /** Moves at once, with no frame in which the screen is blank. */
-  async cutTo(stage: Remote<Stage>, camera: Camera): Promise<void> {
-    const sheet = await stage.sheet(camera, this.gestures.screen);
-    if (this.isCurrent(stage)) this.#cut(camera, sheet);
+  async cutTo(renderer: Remote<Renderer>, camera: Camera): Promise<void> {
+    const tile = await renderer.tile(camera, this.gestures.screen);
+    if (this.isCurrent(renderer)) this.#cut(camera, tile);
   }
 
-  #cut(camera: Camera, sheet: Sheet): void {
-    this.sheets.draw(sheet);
+  #cut(camera: Camera, tile: Tile): void {
+    this.tiles.draw(tile);
     this.gestures.moveTo(camera);
   }
 
   #moved(): void {
     if (!this.scene) return;
     const { camera, screen } = this.gestures;
-    this.sheets.place(camera, screen);
+    this.tiles.place(camera, screen);
     this.minimap.place(this.view);
-    if (!this.sheets.serves(camera, screen)) this.#refresh();
+    if (!this.tiles.serves(camera, screen)) this.#refresh();
     clearTimeout(this.#rest);
     this.#rest = setTimeout(
-      () => this.report(this.run((stage) => this.#settle(stage))),
+      () => this.report(this.run((renderer) => this.#settle(renderer))),
       REST_MILLISECONDS,
     );
   }
@@ -158,37 +139,37 @@ export class Projector {
   #refresh(): void {
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
-    const task: Task = async (stage) => {
-      await this.#fetchSheet(stage, this.sheets.ahead(this.gestures.camera)).finally(() => {
+    const task: Task = async (renderer) => {
+      await this.#fetchTile(renderer, this.tiles.ahead(this.gestures.camera)).finally(() => {
         this.#isRefreshing = false;
       });
-      if (this.scene && !this.sheets.serves(this.gestures.camera, this.gestures.screen)) {
+      if (this.scene && !this.tiles.serves(this.gestures.camera, this.gestures.screen)) {
         this.#refresh();
       }
     };
     this.report(this.run(task));
   }
 
-  async #fetchSheet(stage: Remote<Stage>, camera = this.gestures.camera): Promise<void> {
-    const sheet = await stage.sheet(camera, this.gestures.screen);
-    if (!this.isCurrent(stage)) return;
-    this.sheets.draw(sheet);
-    this.sheets.place(this.gestures.camera, this.gestures.screen);
+  async #fetchTile(renderer: Remote<Renderer>, camera = this.gestures.camera): Promise<void> {
+    const tile = await renderer.tile(camera, this.gestures.screen);
+    if (!this.isCurrent(renderer)) return;
+    this.tiles.draw(tile);
+    this.tiles.place(this.gestures.camera, this.gestures.screen);
   }
 
-  /** The work that can wait until the view is at rest: a sharp sheet, and the minimap. */
-  async #settle(stage: Remote<Stage>): Promise<void> {
+  /** The work that can wait until the view is at rest: a sharp tile, and the minimap. */
+  async #settle(renderer: Remote<Renderer>): Promise<void> {
     const { scene } = this;
     if (!scene) return;
-    await this.#fetchSheet(stage);
+    await this.#fetchTile(renderer);
     if (this.#isMinimapStale) {
       this.#isMinimapStale = false;
       const size = minimapSize(scene, this.gestures.screen);
-      const markup = await stage.overview(scene, size);
-      if (!this.isCurrent(stage)) return;
+      const markup = await renderer.overview(scene, size);
+      if (!this.isCurrent(renderer)) return;
       this.minimap.draw(scene, size, markup);
       this.minimap.place(this.view);
     }
-    if (this.isCurrent(stage)) this.#events.view?.(this.viewport);
+    if (this.isCurrent(renderer)) this.#events.view?.(this.viewport);
   }
 }

@@ -1,11 +1,11 @@
-// The DOM of the live drawing. It holds one sheet, a little larger than the screen, on a layer that
-// the compositor moves and scales. A new sheet keeps the elements that it shares with the last.
+// The DOM of the live drawing. It holds one tile, a little larger than the screen, on a layer that
+// the compositor moves and scales. A new tile keeps the elements that it shares with the last.
 import { type Camera, centerOf, clamp, contains, grown, type Size, viewOf } from "./camera.ts";
 import { html, svg } from "./dom.ts";
 import { LAYER_COUNT } from "./markup.ts";
-import { OVERSCAN, type Sheet } from "./stage.ts";
+import { OVERSCAN, type Tile } from "./renderer.ts";
 
-/** How far a sheet may be stretched or shrunk before a sharper one is needed. */
+/** How far a tile may be stretched or shrunk before a sharper one is needed. */
 const MOST_STRETCH = 1.6;
 const MOST_LEAD = OVERSCAN / 2;
 
@@ -14,7 +14,7 @@ class Layer {
   /** By their markup, which changes whenever their look does. */
   #elements = new Map<string, Element>();
 
-  /** Elements that stay keep their order, since every sheet lists them in the scene's. */
+  /** Elements that stay keep their order, since every tile lists them in the scene's. */
   update(list: string[]): void {
     const wanted = new Set(list);
     for (const [markup, element] of this.#elements) {
@@ -47,50 +47,50 @@ class Layer {
   }
 }
 
-export class SheetView {
+export class TileView {
   readonly #layers = Array.from({ length: LAYER_COUNT }, () => new Layer());
   readonly #root = svg("g", ...this.#layers.map((layer) => layer.group));
-  readonly element = html("div", "nl-sheet", svg("svg", this.#root));
-  #sheet: Sheet | null = null;
+  readonly element = html("div", "nl-tile", svg("svg", this.#root));
+  #tile: Tile | null = null;
 
   constructor() {
     this.element.ariaHidden = "true";
   }
 
-  get sheet(): Sheet | null {
-    return this.#sheet;
+  get tile(): Tile | null {
+    return this.#tile;
   }
 
-  draw(sheet: Sheet | null): void {
-    if (sheet && sheet.scale !== this.#sheet?.scale) {
+  draw(tile: Tile | null): void {
+    if (tile && tile.scale !== this.#tile?.scale) {
       // The half pixel puts thin lines on whole pixels.
-      this.#root.setAttribute("transform", `translate(.5 .5)scale(${sheet.scale})`);
+      this.#root.setAttribute("transform", `translate(.5 .5)scale(${tile.scale})`);
     }
-    this.#sheet = sheet;
-    for (const [index, layer] of this.#layers.entries()) layer.update(sheet?.layers[index] ?? []);
+    this.#tile = tile;
+    for (const [index, layer] of this.#layers.entries()) layer.update(tile?.layers[index] ?? []);
   }
 
   place(camera: Camera, screen: Size): void {
-    if (!this.#sheet) return;
-    const { origin, scale } = this.#sheet;
+    if (!this.#tile) return;
+    const { origin, scale } = this.#tile;
     const snapped = (pixels: number) => Math.round(pixels * devicePixelRatio) / devicePixelRatio;
     const x = snapped((origin.x - camera.x) * camera.scale + screen.width / 2);
     const y = snapped((origin.y - camera.y) * camera.scale + screen.height / 2);
     this.element.style.transform = `translate(${x}px,${y}px) scale(${camera.scale / scale})`;
   }
 
-  /** Whether the sheet will do while the view moves on. */
+  /** Whether the tile will do while the view moves on. */
   serves(camera: Camera, screen: Size): boolean {
-    if (!this.#sheet) return false;
-    const stretch = camera.scale / this.#sheet.scale;
+    if (!this.#tile) return false;
+    const stretch = camera.scale / this.#tile.scale;
     const needed = grown(viewOf(camera, screen), OVERSCAN / 3 / camera.scale);
-    return Math.max(stretch, 1 / stretch) < MOST_STRETCH && contains(this.#sheet.area, needed);
+    return Math.max(stretch, 1 / stretch) < MOST_STRETCH && contains(this.#tile.area, needed);
   }
 
-  /** The middle of the next sheet: ahead of the camera, in the direction in which it has moved. */
+  /** The middle of the next tile: ahead of the camera, in the direction in which it has moved. */
   ahead(camera: Camera): Camera {
-    if (this.#sheet?.scale !== camera.scale) return camera;
-    const { x, y } = centerOf(this.#sheet.area);
+    if (this.#tile?.scale !== camera.scale) return camera;
+    const { x, y } = centerOf(this.#tile.area);
     const lead = (moved: number) =>
       clamp(moved, -MOST_LEAD / camera.scale, MOST_LEAD / camera.scale);
     return { ...camera, x: camera.x + lead(camera.x - x), y: camera.y + lead(camera.y - y) };

@@ -1,4 +1,4 @@
-// The typed face of the C++ Stage. It needs no DOM. Its calls are coarse, so that the page gets a
+// Turns the scenes of the core into markup. It needs no DOM. Its calls are coarse, so that the page gets a
 // new layout, the camera and the markup of the view in one trip to the worker.
 import {
   type Camera,
@@ -45,16 +45,16 @@ export interface SceneRequest {
 }
 
 /** The box that stands for a target. */
-export interface Place {
+export interface BoxLocation {
   target: Target | null;
   rect: Rect;
   /** The point of the box that stays put when the box grows. */
-  foothold: Point;
+  anchorPoint: Point;
   /** A folded group hides the target, and this is that group's box. */
   hidden: boolean;
   text: string;
   /** The open group around it, and its first subgraph. */
-  surround?: number;
+  enclosingGroup?: number;
   subgraph?: number;
 }
 
@@ -62,25 +62,25 @@ export interface Hit {
   target: Target | null;
   edge: boolean;
   tip: string;
-  surround?: number;
+  enclosingGroup?: number;
   subgraph?: number;
 }
 
-export type Step = "onward" | "back" | "previous" | "next" | "first" | "last";
+export type FocusStep = "onward" | "back" | "previous" | "next" | "first" | "last";
 
 /** The markup of an area, with positions relative to the origin. */
-export interface Sheet {
+export interface Tile {
   layers: Layers;
   area: Rect;
   scale: number;
   origin: Point;
-  anchor: Place | null;
+  anchor: BoxLocation | null;
 }
 
-export interface Frame {
+export interface Rendering {
   scene: SceneInfo;
   camera: Camera;
-  sheet: Sheet;
+  tile: Tile;
 }
 
 export interface ExportInfo extends SceneInfo {
@@ -88,18 +88,18 @@ export interface ExportInfo extends SceneInfo {
   pieces: number;
 }
 
-export function viewportOf(camera: Camera, anchor: Place | null): Viewport {
+export function viewportOf(camera: Camera, anchor: BoxLocation | null): Viewport {
   if (!anchor?.target) return { ...camera, anchor: null };
-  const { foothold, target } = anchor;
+  const { anchorPoint, target } = anchor;
   return {
-    x: camera.x - foothold.x,
-    y: camera.y - foothold.y,
+    x: camera.x - anchorPoint.x,
+    y: camera.y - anchorPoint.y,
     scale: camera.scale,
     anchor: target,
   };
 }
 
-export class Stage {
+export class Renderer {
   readonly #bound: BoundStage;
   #origin: Point = { x: 0, y: 0 };
 
@@ -108,15 +108,15 @@ export class Stage {
   }
 
   /** Shows a graph with nothing marked. */
-  open(request: SceneRequest, screen: Size, viewport?: Viewport): Frame {
+  open(request: SceneRequest, screen: Size, viewport?: Viewport): Rendering {
     const scene = this.#call<SceneInfo>("show", request);
     this.mark({ selection: null, highlight: null });
     const camera = this.cameraAt(viewport, screen);
-    return { scene, camera, sheet: this.sheet(camera, screen) };
+    return { scene, camera, tile: this.tile(camera, screen) };
   }
 
   /** Lays the graph out again, and holds the view steady. */
-  change(request: SceneRequest, before: Camera, screen: Size): Frame {
+  change(request: SceneRequest, before: Camera, screen: Size): Rendering {
     const group: Target | undefined =
       request.toggle === undefined ? undefined : { kind: "group", id: request.toggle };
     const anchor = group ? this.locate(group) : this.#anchor(before, screen);
@@ -129,17 +129,17 @@ export class Stage {
     if (rect && (request.reveal || !touches(viewOf(camera, screen), rect))) {
       camera = revealing(rect, camera, screen);
     }
-    return { scene, camera, sheet: this.sheet(camera, screen) };
+    return { scene, camera, tile: this.tile(camera, screen) };
   }
 
   /** Without a viewport, or if its anchor is gone, the camera that a graph opens with. */
   cameraAt(viewport: Viewport | undefined, screen: Size): Camera {
-    const base = viewport?.anchor ? this.locate(viewport.anchor)?.foothold : { x: 0, y: 0 };
+    const base = viewport?.anchor ? this.locate(viewport.anchor)?.anchorPoint : { x: 0, y: 0 };
     if (!viewport || !base) return this.#call("opening", screen);
     return { x: base.x + viewport.x, y: base.y + viewport.y, scale: viewport.scale };
   }
 
-  sheet(camera: Camera, screen: Size): Sheet {
+  tile(camera: Camera, screen: Size): Tile {
     const { scale } = camera;
     if (Math.hypot(camera.x - this.#origin.x, camera.y - this.#origin.y) * scale > ORIGIN_RANGE) {
       this.#origin = { x: Math.round(camera.x), y: Math.round(camera.y) };
@@ -151,7 +151,7 @@ export class Stage {
     return { layers, area, scale, origin, anchor: this.#anchor(camera, screen) };
   }
 
-  /** A sketch of the whole scene, to be squeezed into `size` pixels. */
+  /** A coarse picture of the whole scene, to be squeezed into `size` pixels. */
   overview(scene: Size, size: Size): string {
     const area = { x: 0, y: 0, width: scene.width, height: scene.height };
     const pixel = { width: scene.width / size.width, height: scene.height / size.height };
@@ -165,21 +165,21 @@ export class Stage {
     this.#call("mark", changes);
   }
 
-  locate(target: Target): Place | null {
+  locate(target: Target): BoxLocation | null {
     return this.#call("locate", target);
   }
 
-  pick(point: Point, reach: number): Hit {
+  hitTest(point: Point, reach: number): Hit {
     return this.#call("pick", { ...point, reach });
   }
 
   /** Moves the keyboard's focus to the end of a value's edges that is far from the view. */
-  jump(value: number, view: Rect): Place | null {
+  jump(value: number, view: Rect): BoxLocation | null {
     return this.#call("jump", { value, view });
   }
 
   /** Without a step, it only finds the keyboard's focus. */
-  step(step: Step | undefined, view: Rect): Place | null {
+  step(step: FocusStep | undefined, view: Rect): BoxLocation | null {
     return this.#call("step", { step, view });
   }
 
@@ -193,7 +193,7 @@ export class Stage {
     return (items ? markup(items).flat() : []).map((element) => `${element}\n`).join("");
   }
 
-  #anchor(camera: Camera, screen: Size): Place | null {
+  #anchor(camera: Camera, screen: Size): BoxLocation | null {
     return this.#call("anchor", viewOf(camera, screen));
   }
 
