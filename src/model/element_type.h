@@ -8,10 +8,13 @@ namespace netloupe {
 enum class ElementType : uint8_t {
   kUnknown,
   kBool,
+  kUint1,
   kInt2,
   kUint2,
+  kUint3,
   kInt4,
   kUint4,
+  kUint6,
   kInt8,
   kUint8,
   kInt16,
@@ -21,6 +24,8 @@ enum class ElementType : uint8_t {
   kInt64,
   kUint64,
   kFloat4E2M1,
+  kFloat6E2M3,
+  kFloat6E3M2,
   kFloat8E4M3FN,
   kFloat8E4M3FNUZ,
   kFloat8E5M2,
@@ -30,6 +35,7 @@ enum class ElementType : uint8_t {
   kBfloat16,
   kFloat32,
   kFloat64,
+  kComplex32,
   kComplex64,
   kComplex128,
   kString,
@@ -39,7 +45,7 @@ std::string_view type_name(ElementType type);  // "float32"
 ElementType type_named(std::string_view name);
 // Width in a file; 0 for strings and unknown types.
 uint32_t bit_width(ElementType type);
-// Width once decoded, when a 2- or 4-bit element has a byte to itself.
+// Width once decoded, when an element of fewer than 8 bits has a byte to itself.
 inline uint32_t byte_width(ElementType type) { return (bit_width(type) + 7) / 8; }
 bool is_integer(ElementType type);
 bool is_signed_integer(ElementType type);

@@ -13,6 +13,7 @@
 #include "model/operator.h"
 #include "model/shape.h"
 #include "model/tensor.h"
+#include "model/usage.h"
 
 namespace netloupe {
 
@@ -36,6 +37,8 @@ struct Value {
   std::optional<Shape> shape;  // Logical; nothing if even the rank is unknown.
   std::string layout;          // Of the logical shape: "NHWC".
   std::shared_ptr<const Quantization> quantization;
+  std::shared_ptr<const Preprocessing> preprocessing;  // Of a graph's input.
+  std::shared_ptr<const Labels> labels;                // Of a graph's output.
   // Whatever else the file says: "description", "mean", "std", "stored shape", "stored layout".
   Attributes properties;
 
@@ -86,6 +89,9 @@ struct Node {
   std::vector<NodeId> control_inputs;
   std::vector<SubgraphLink> subgraphs;
   bool auxiliary = false;  // Added by a compiler, and drawn dimmed.
+  // What is broken in the file's record of it, if it could be read all the same. A check reports
+  // it.
+  std::string damage;
 
   std::string_view title() const { return label.empty() ? type : label; }
   std::string_view category() const;

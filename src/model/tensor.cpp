@@ -40,7 +40,10 @@ std::vector<std::string> Decoder::read_strings(uint64_t /*first*/, size_t /*coun
 
 TensorPtr seal(Tensor tensor) {
   limits::kRank.check(tensor.dims.size());
-  if (tensor.unavailable.empty()) tensor.unavailable = why_unreadable(tensor);
+  if (tensor.unavailable.empty()) {
+    tensor.unavailable = why_unreadable(tensor);
+    tensor.damaged = !tensor.unavailable.empty() && bit_width(tensor.type) > 0;
+  }
   return std::make_shared<const Tensor>(std::move(tensor));
 }
 

@@ -94,7 +94,7 @@ api::TensorInfo tensor_info(const Value& value) {
       .stored_bytes = tensor.stored_bytes(),
       .encoding = tensor.encoding,
       .unavailable = tensor.unavailable,
-      .can_dequantize = tensor.unavailable.empty() && TensorReader(value).can_dequantize(),
+      .can_dequantize = can_dequantize(value),
   };
 }
 

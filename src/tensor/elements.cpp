@@ -30,6 +30,8 @@ double byte_value(ElementType type, uint8_t bits) {
   switch (type) {
     case kBool: return bits != 0 ? 1 : 0;
     case kFloat4E2M1: return small_float(bits, 2, 1, 1);
+    case kFloat6E2M3: return small_float(bits, 2, 3, 1);
+    case kFloat6E3M2: return small_float(bits, 3, 2, 3);
     case kFloat8E4M3FN: return (bits & 0x7F) == 0x7F ? kNan : small_float(bits, 4, 3, 7);
     case kFloat8E4M3FNUZ: return bits == 0x80 ? kNan : small_float(bits, 4, 3, 8);
     case kFloat8E5M2: return float_from_half(static_cast<uint16_t>(bits << 8));
@@ -56,6 +58,10 @@ void widen(std::span<const uint8_t> elements, std::span<double> out) {
 std::array<double, 2> complex_parts(ElementType type, std::span<const uint8_t> elements,
                                     size_t index) {
   if (type == kComplex128) return load<std::array<double, 2>>(elements, index);
+  if (type == kComplex32) {
+    const auto [real, imaginary] = load<std::array<uint16_t, 2>>(elements, index);
+    return {float_from_half(real), float_from_half(imaginary)};
+  }
   return {load<float>(elements, 2 * index), load<float>(elements, 2 * index + 1)};
 }
 
@@ -86,7 +92,9 @@ void unpack(ElementType type, std::span<const uint8_t> packed, size_t skipped,
   const uint32_t sign = is_signed_integer(type) ? 1U << (bits - 1) : 0;
   for (size_t index = 0; index < out.size(); ++index) {
     const size_t place = (skipped + index) * bits;
-    const uint32_t element = packed[place / 8] >> place % 8 & ((1U << bits) - 1);
+    uint32_t window = packed[place / 8];
+    if (place % 8 + bits > 8) window |= uint32_t{packed[place / 8 + 1]} << 8;
+    const uint32_t element = window >> place % 8 & ((1U << bits) - 1);
     out[index] = static_cast<uint8_t>((element ^ sign) - sign);
   }
 }
@@ -96,8 +104,11 @@ void to_numbers(ElementType type, std::span<const uint8_t> elements, std::span<d
     case kInt2:
     case kInt4:
     case kInt8: widen<int8_t>(elements, out); break;
+    case kUint1:
     case kUint2:
+    case kUint3:
     case kUint4:
+    case kUint6:
     case kUint8: widen<uint8_t>(elements, out); break;
     case kInt16: widen<int16_t>(elements, out); break;
     case kUint16: widen<uint16_t>(elements, out); break;

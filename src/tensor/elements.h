@@ -11,8 +11,8 @@ namespace netloupe {
 
 float float_from_half(uint16_t bits);
 
-// Gives each 2- or 4-bit element a byte, sign-extended where the type is signed. Elements are
-// packed from the lowest bit up, and the first `skipped` are left out.
+// Gives each element of fewer than 8 bits a byte, sign-extended where the type is signed. Elements
+// are packed from the lowest bit up with no gaps, and the first `skipped` are left out.
 void unpack(ElementType type, std::span<const uint8_t> packed, size_t skipped,
             std::span<uint8_t> out);
 

@@ -6,6 +6,7 @@
 
 #include "io/error.h"
 #include "io/limits.h"
+#include "tensor/elements.h"
 
 namespace netloupe {
 namespace {
@@ -31,7 +32,9 @@ NpyJob::NpyJob(TensorReader reader, bool dequantize)
   if (reader_.type() == kString) {
     measure_strings();
   } else {
-    width_ = writes_float32() ? sizeof(float) : byte_width(reader_.type());
+    const bool is_widened = writes_float32() || reader_.type() == kComplex32;
+    const size_t parts = is_complex(reader_.type()) ? 2 : 1;
+    width_ = is_widened ? parts * sizeof(float) : byte_width(reader_.type());
   }
 }
 
@@ -53,7 +56,7 @@ void NpyJob::measure_strings() {
 std::string NpyJob::header() const {
   const char* letter = writes_float32() ? "f" : kind_letter(reader_.type());
   std::string fields = cat("{'descr': '<", letter, width_, "', 'fortran_order': False, 'shape': (");
-  for (const int64_t size : reader_.tensor().dims) fields += cat(size, ", ");
+  for (const int64_t size : reader_.dims()) fields += cat(size, ", ");
   fields += ")}";
 
   // The data starts at a multiple of 64, after a line end.
@@ -81,6 +84,13 @@ std::string NpyJob::elements(size_t count) const {
     for (size_t index = 0; index < count; ++index) {
       const auto single = static_cast<float>(numbers[index]);
       std::memcpy(&bytes[index * width_], &single, sizeof single);
+    }
+  } else if (reader_.type() == kComplex32) {
+    std::vector<uint16_t> halves(2 * count);
+    reader_.read(position_, {reinterpret_cast<uint8_t*>(halves.data()), 4 * count});
+    for (size_t index = 0; index < halves.size(); ++index) {
+      const float part = float_from_half(halves[index]);
+      std::memcpy(&bytes[index * sizeof part], &part, sizeof part);
     }
   } else {
     reader_.read(position_, {reinterpret_cast<uint8_t*>(bytes.data()), bytes.size()});

@@ -6,8 +6,9 @@
 
 namespace netloupe {
 
-// Types that NumPy lacks are widened without loss: 2- and 4-bit integers to 8 bits, and bfloat16
-// and smaller floats to float32. Strings become byte strings. Dequantised values are float32.
+// Types that NumPy lacks are widened without loss: narrow integers to 8 bits, bfloat16 and
+// smaller floats to float32, and complex32 to complex64. Strings become byte strings. Dequantised
+// values are float32.
 class NpyJob final : public Job {
  public:
   NpyJob(TensorReader reader, bool dequantize);

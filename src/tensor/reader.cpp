@@ -19,11 +19,28 @@ const TensorPtr& tensor_of(const Value& value) {
 
 void read_packed(const Tensor& tensor, uint64_t first, std::span<uint8_t> out) {
   const uint32_t bits = bit_width(tensor.type);
-  const uint32_t per_byte = 8 / bits;
-  const auto skipped = static_cast<size_t>(first % per_byte);
-  Bytes packed((skipped + out.size() + per_byte - 1) / per_byte);
-  tensor.bytes.read(first / per_byte, packed, "tensor data");
+  // Eight elements of any width end on a byte.
+  const auto skipped = static_cast<size_t>(first % 8);
+  Bytes packed(((skipped + out.size()) * bits + 7) / 8);
+  tensor.bytes.read(first / 8 * bits, packed, "tensor data");
   unpack(tensor.type, packed, skipped, out);
+}
+
+bool is_packed(const Quantization* quantization) {
+  return quantization && quantization->blocks && quantization->blocks->unpacked;
+}
+
+std::string why_not_dequantized(const Quantization& quantization) {
+  if (const std::optional<BlockScales>& blocks = quantization.blocks) {
+    for (const TensorPtr& numbers : {blocks->scale, blocks->zero_point, blocks->offset}) {
+      if (numbers && !numbers->unavailable.empty()) {
+        return "its scales can't be read: " + numbers->unavailable;
+      }
+    }
+  } else if (quantization.scale.empty()) {
+    return quantization.scheme.empty() ? "its scales are not known" : quantization.scheme;
+  }
+  return "its scales don't fit its shape";
 }
 
 bool is_small_and_readable(const TensorPtr& tensor, uint64_t most) {
@@ -33,13 +50,45 @@ bool is_small_and_readable(const TensorPtr& tensor, uint64_t most) {
 }  // namespace
 
 TensorReader::TensorReader(TensorPtr tensor, std::shared_ptr<const Quantization> quantization)
-    : tensor_(std::move(tensor)), quantization_(std::move(quantization)) {
+    : tensor_(std::move(tensor)), dims_(tensor_->dims) {
   if (!tensor_->unavailable.empty()) fail(tensor_->unavailable);
-  count_ = element_count(tensor_->dims).value_or(0);
+  count_ = element_count(dims_).value_or(0);
+  const bool is_container =
+      is_packed(quantization.get()) && quantization->blocks->unpacked != tensor_;
+  if (!is_container && !is_complex(type()) && type() != ElementType::kString) {
+    scales_ = ScaleGrid::of(std::move(quantization), dims_);
+  }
 }
 
 TensorReader::TensorReader(const Value& value)
     : TensorReader(tensor_of(value), value.quantization) {}
+
+TensorReader TensorReader::dequantizing(const Value& value) {
+  const std::shared_ptr<const Quantization>& quantization = value.quantization;
+  TensorReader reader(value);
+  if (is_packed(quantization.get())) {
+    reader = TensorReader(quantization->blocks->unpacked, quantization);
+  }
+  if (quantization && !reader.can_dequantize() && reader.count() > 0) {
+    fail("it can't be dequantised: ", why_not_dequantized(*quantization));
+  }
+  return reader;
+}
+
+TensorReader TensorReader::slice(const Ints& indexes) const {
+  if (indexes.size() > dims_.size()) {
+    fail("the slice has ", indexes.size(), " indexes, but the tensor has ", dims_.size(), " axes");
+  }
+  TensorReader part = *this;
+  for (const int64_t index : indexes) {
+    const int64_t size = part.dims_.front();
+    if (index < 0 || index >= size) fail("index ", index, " is outside an axis of size ", size);
+    part.dims_.erase(part.dims_.begin());
+    part.count_ /= static_cast<uint64_t>(size);
+    part.start_ += static_cast<uint64_t>(index) * part.count_;
+  }
+  return part;
+}
 
 void TensorReader::require(uint64_t first, uint64_t count) const {
   if (first > count_ || count > count_ - first) {
@@ -52,6 +101,7 @@ void TensorReader::read(uint64_t first, std::span<uint8_t> out) const {
   if (width == 0) fail("it holds strings, not numbers");
   require(first, out.size() / width);
   if (out.empty()) return;
+  first += start_;
   if (tensor_->decoder) {
     tensor_->decoder->read(first, out);
   } else if (bit_width(type()) < 8) {
@@ -67,45 +117,20 @@ void TensorReader::read_numbers(uint64_t first, std::span<double> out) const {
   to_numbers(type(), elements, out);
 }
 
-uint64_t TensorReader::run_per_scale() const {
-  if (!quantization_ || quantization_->scale.empty() || is_complex(type())) return 0;
-  const size_t scales = quantization_->scale.size();
-  const size_t zero_points = quantization_->zero_point.size();
-  if (zero_points > 1 && zero_points != scales) return 0;
-  if (scales == 1) return count_;
-
-  const Ints& dims = tensor_->dims;
-  const int64_t axis = quantization_->axis.value_or(-1);
-  if (axis < 0 || std::cmp_greater_equal(axis, dims.size())) return 0;
-  const auto scaled_dim = dims.begin() + static_cast<ptrdiff_t>(axis);
-  if (std::cmp_not_equal(*scaled_dim, scales)) return 0;
-  return element_count(Ints(scaled_dim + 1, dims.end())).value_or(0);
+bool TensorReader::decodes_real_values() const {
+  return tensor_->decoder && tensor_->decoder->has_real_values();
 }
 
-bool TensorReader::can_dequantize() const {
-  if (type() == ElementType::kString) return false;
-  return (tensor_->decoder && tensor_->decoder->has_real_values()) || run_per_scale() > 0;
-}
+bool TensorReader::can_dequantize() const { return decodes_real_values() || scales_; }
 
 void TensorReader::read_real(uint64_t first, std::span<double> out) const {
-  if (tensor_->decoder && tensor_->decoder->has_real_values()) {
+  if (decodes_real_values()) {
     require(first, out.size());
-    if (!out.empty()) tensor_->decoder->read_real(first, out);
+    if (!out.empty()) tensor_->decoder->read_real(start_ + first, out);
     return;
   }
   read_numbers(first, out);
-  const uint64_t run = run_per_scale();
-  if (run == 0) return;
-  const Floats& scales = quantization_->scale;
-  const Floats& zero_points = quantization_->zero_point;
-  while (!out.empty()) {
-    const auto slice = static_cast<size_t>(first / run % scales.size());
-    const double zero = zero_points.empty() ? 0 : zero_points[slice % zero_points.size()];
-    const auto length = static_cast<size_t>(std::min<uint64_t>(out.size(), run - first % run));
-    for (double& number : out.first(length)) number = scales[slice] * (number - zero);
-    first += length;
-    out = out.subspan(length);
-  }
+  if (scales_) scales_->apply(start_ + first, out);
 }
 
 std::vector<std::string> TensorReader::read_text(uint64_t first, size_t count,
@@ -113,7 +138,7 @@ std::vector<std::string> TensorReader::read_text(uint64_t first, size_t count,
   require(first, count);
   std::vector<std::string> texts;
   if (count == 0) return texts;
-  if (type() == ElementType::kString) return tensor_->decoder->read_strings(first, count);
+  if (type() == ElementType::kString) return tensor_->decoder->read_strings(start_ + first, count);
   if (dequantize && can_dequantize()) {
     Floats numbers(count);
     read_real(first, numbers);
@@ -127,6 +152,12 @@ std::vector<std::string> TensorReader::read_text(uint64_t first, size_t count,
     texts.push_back(element_text(type(), std::span(elements).subspan(index * width, width)));
   }
   return texts;
+}
+
+bool can_dequantize(const Value& value) {
+  bool can = false;
+  failure_of([&] { can = TensorReader::dequantizing(value).can_dequantize(); });
+  return can;
 }
 
 std::optional<Floats> read_floats(const TensorPtr& tensor, uint64_t most) {

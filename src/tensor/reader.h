@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "tensor/scales.h"
 
 namespace netloupe {
 
@@ -19,8 +20,15 @@ class TensorReader {
   // Fails if the value has no tensor.
   explicit TensorReader(const Value& value);
 
+  // The reader to use for a value's real numbers. Its shape differs from the stored one where
+  // numbers are packed in a container. Fails if the value is quantised and that can't be undone.
+  static TensorReader dequantizing(const Value& value);
+  // What lies at these indexes of the leading axes, as a tensor of its own.
+  TensorReader slice(const Ints& indexes) const;
+
   const Tensor& tensor() const { return *tensor_; }
   ElementType type() const { return tensor_->type; }
+  const Ints& dims() const { return dims_; }
   uint64_t count() const { return count_; }
 
   // As Decoder::read: byte_width(type) bytes per element.
@@ -36,13 +44,17 @@ class TensorReader {
 
  private:
   void require(uint64_t first, uint64_t count) const;
-  // How many consecutive elements share a scale; 0 if the scales don't fit.
-  uint64_t run_per_scale() const;
+  bool decodes_real_values() const;
 
   TensorPtr tensor_;
-  std::shared_ptr<const Quantization> quantization_;
+  std::optional<ScaleGrid> scales_;
+  Ints dims_;
+  uint64_t start_ = 0;  // Of a slice, in the tensor.
   uint64_t count_ = 0;
 };
+
+// Whether TensorReader::dequantizing() would give other numbers than the stored ones.
+bool can_dequantize(const Value& value);
 
 // All of a small constant; nothing if it has more than `most` elements or can't be read.
 // read_ints() takes integer and bool tensors only.

@@ -44,6 +44,72 @@ TEST(Elements, WideOnesAreExact) {
   EXPECT_EQ(decoded<float>(kComplex64, 2, {1, -2, 0.5, 3}), "1-2i 0.5+3i");
 }
 
+TEST(Elements, OddWidthsCrossBytes) {
+  EXPECT_EQ(decoded<uint8_t>(kUint1, 3, {0b101}), "1 0 1");
+  EXPECT_EQ(decoded<uint8_t>(kUint3, 4, {0b11'010'001, 0b111'0}), "1 2 3 7");
+  EXPECT_EQ(decoded<uint8_t>(kUint6, 2, {0b01'111111, 0b1000}), "63 33");
+  EXPECT_EQ(decoded<uint8_t>(kFloat6E2M3, 2, {0b01'011111, 0b1000}), "7.5 -0.125");
+  EXPECT_EQ(decoded<uint8_t>(kFloat6E3M2, 2, {0b01'011111, 0b1000}), "28 -0.0625");
+  EXPECT_EQ(decoded<uint16_t>(kComplex32, 1, {0x3C00, 0xC000}), "1-2i");
+  const TensorReader reader(tensor_of<uint8_t>(kUint3, {11}, {0, 0, 0, 0b01'110'000, 0b1}));
+  EXPECT_THAT(reader.read_text(9, 2, false), ElementsAre("6", "5"));
+}
+
+Value with_blocks(TensorPtr tensor, BlockScales blocks) {
+  Value value;
+  value.tensor = std::move(tensor);
+  value.quantization = std::make_shared<Quantization>(Quantization{.blocks = std::move(blocks)});
+  return value;
+}
+
+std::string real_numbers(const TensorReader& reader) {
+  return join(reader.read_text(0, reader.count(), true), " ");
+}
+
+TEST(Dequantizing, BlocksMayBeCutShortAndSpanRows) {
+  const Value value = with_blocks(tensor_of(kInt8, {3, 3}, std::vector<int8_t>(9, 2)),
+                                  {.block = {2, 2},
+                                   .scale = tensor_of<float>(kFloat32, {2, 2}, {1, 2, 3, 4}),
+                                   .zero_point = tensor_of<int8_t>(kInt8, {}, {1}),
+                                   .offset = tensor_of<float>(kFloat32, {4}, {0, 0, 0, 0.5}),
+                                   .factor = 10});
+  const TensorReader reader = TensorReader::dequantizing(value);
+  EXPECT_EQ(real_numbers(reader), "10 10 20 10 10 20 30 30 40.5");
+  EXPECT_EQ(real_numbers(reader.slice({2})), "30 30 40.5");
+  EXPECT_THROW(reader.slice({3}), Error);
+}
+
+TEST(Dequantizing, ManyBlocksAreReadInPages) {
+  std::vector<float> scales(3000);
+  for (size_t index = 0; index < scales.size(); ++index) scales[index] = static_cast<float>(index);
+  const TensorReader reader = TensorReader::dequantizing(
+      with_blocks(tensor_of(kInt8, {4, 1500}, std::vector<int8_t>(6000, 1)),
+                  {.block = {2, 1}, .scale = tensor_of(kFloat32, {2, 1500}, scales)}));
+  Floats numbers(6000);
+  reader.read_real(0, numbers);
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    ASSERT_EQ(numbers[index], index / 3000 * 1500 + index % 1500);
+  }
+}
+
+TEST(Dequantizing, PackedNumbersTakeTheirOwnShape) {
+  const Value value = with_blocks(tensor_of<uint8_t>(kUint8, {1}, {0x21}),
+                                  {.block = {2},
+                                   .scale = tensor_of<float>(kFloat32, {1}, {3}),
+                                   .unpacked = tensor_of<uint8_t>(kUint4, {2}, {0x21})});
+  EXPECT_FALSE(TensorReader(value).can_dequantize());
+  EXPECT_EQ(real_numbers(TensorReader::dequantizing(value)), "3 6");
+}
+
+TEST(Dequantizing, RefusesScalesThatAreMissing) {
+  const Value value = with_blocks(
+      tensor_of<int8_t>(kInt8, {2}, {1, 2}),
+      {.block = {1}, .scale = seal({.type = kFloat32, .dims = {2}, .unavailable = "gone"})});
+  EXPECT_FALSE(can_dequantize(value));
+  EXPECT_EQ(failure_of([&] { TensorReader::dequantizing(value); }),
+            "it can't be dequantised: its scales can't be read: gone");
+}
+
 TEST(Dequantizing, FollowsTheAxis) {
   const TensorPtr tensor = tensor_of<int8_t>(kInt8, {2, 2, 2}, {1, 2, 3, 4, 5, 6, 7, 8});
   const auto scales = std::make_shared<Quantization>(Quantization{{1, 10}, {0, 1}, 1});
