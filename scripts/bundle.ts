@@ -60,16 +60,23 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
   });
 }
 
-/** A format's table, and the reflection data of its own schemas and of those that it shares. */
-function packAssets(format: string, uses: string[]): void {
+interface FormatEntry {
+  name: string;
+  uses: string[];
+  tables?: string[];
+}
+
+/** A format's tables, and the reflection data of its own schemas and of those that it shares. */
+function packAssets({ name: format, uses, tables: sharedTables = [] }: FormatEntry): void {
   const schemas = [format, ...uses]
     .filter((folder) => fs.existsSync(at(`src/formats/${folder}`)))
     .flatMap((folder) => fs.readdirSync(at(`src/formats/${folder}`)))
     // The other schemas of its folder include this one.
     .filter((name) => name.endsWith(".fbs") && name !== "operator.fbs")
     .map((name) => name.replace(".fbs", ".bfbs"));
+  const tables = [...sharedTables, format].map((name) => `${name}.json`);
   const files = Object.fromEntries([
-    [`${format}.json`, fs.readFileSync(at(`metadata/${format}.json`))],
+    ...tables.map((name) => [name, fs.readFileSync(at(`metadata/${name}`))]),
     ...schemas.map((name) => [name, fs.readFileSync(at(`build/wasm/assets/${name}`))]),
   ]);
   // A fixed date, so that the same sources give the same bytes.
@@ -100,5 +107,5 @@ await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageU
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));
-for (const { name, uses } of formats) packAssets(name, uses);
+for (const format of formats) packAssets(format);
 fs.writeFileSync(at("dist/netloupe-notices.txt"), noticesText());

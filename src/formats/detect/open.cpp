@@ -32,8 +32,13 @@ const Format* recognize(const Range& file) {
 
 const OperatorTable& built_in_operators(const Format& format) {
   static std::array<OperatorTable, kFormats.size()> tables;
-  OperatorTable& table = tables[std::ranges::find(kFormats, &format) - kFormats.begin()];
-  if (table.entries().empty()) table.load(asset(cat(format.name, ".json")));
+  const auto index = std::ranges::find(kFormats, &format) - kFormats.begin();
+  OperatorTable& table = tables[index];
+  if (table.entries().empty()) {
+    for (const std::string_view name : words(kFormatTables[index])) {
+      table.load(asset(cat(name, ".json")));
+    }
+  }
   return table;
 }
 
