@@ -5,9 +5,10 @@ netloupe_library(seam seam json)
 netloupe_library(registry registry json)
 netloupe_library(tensor tensor model)
 netloupe_library(analysis analysis registry seam tensor)
+netloupe_library(overlay overlay analysis)
 netloupe_library(layout layout)
 netloupe_library(scene scene analysis layout)
-netloupe_library(report report analysis)
+netloupe_library(report report overlay)
 
 add_subdirectory(formats)
 

@@ -143,13 +143,12 @@ const LayerTable& Document::table(const api::LayerQuery& query) {
   const std::string_view filter = trim(query.filter);
   if (query.graph) graph_at(*query.graph);
   LayerQuery wanted{.graph = query.graph, .sort = query.sort, .descending = query.descending};
-  std::string key =
-      cat(wanted.graph.value_or(kNone), wanted.descending ? "-" : "+", wanted.sort, " ", filter);
+  std::string key = cat(columns_.revision(), " ", wanted.graph.value_or(kNone),
+                        wanted.descending ? "-" : "+", wanted.sort, " ", filter);
   if (key == table_key_) return table_;
 
   if (!filter.empty()) wanted.matches = &find(filter);
-  if (costs_.empty()) costs_ = node_costs(model_);
-  table_ = layer_table(model_, costs_, wanted);
+  table_ = layer_table(model_, columns_, wanted);
   table_key_ = std::move(key);
   return table_;
 }
@@ -168,8 +167,7 @@ std::string Document::layers_text(const api::LayerQuery& query) {
 void Document::set_inputs(const api::InputSizes& sizes) {
   infer_shapes(model_, input_shapes(sizes));
   index_.reset();
-  costs_.clear();
-  table_key_.clear();
+  columns_.model_changed();
   stage_.model_changed();
 }
 
@@ -195,7 +193,7 @@ std::unique_ptr<Job> Document::make_job(const api::JsonRequest& /*request*/) {
 }
 
 std::unique_ptr<Job> Document::make_job(const api::CsvRequest& request) {
-  return csv_job(table(request.query).rows);
+  return csv_job(table(request.query));
 }
 
 uint32_t Document::start_job(const api::JobRequest& request) {

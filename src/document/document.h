@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/layer_table.h"
 #include "analysis/search.h"
 #include "analysis/trace.h"
 #include "document/requests.h"
 #include "formats/reader/format.h"
 #include "io/job.h"
+#include "overlay/columns.h"
 #include "report/describe.h"
 #include "scene/stage.h"
 #include "tensor/reader.h"
@@ -28,6 +28,7 @@ class Document {
   Document& operator=(const Document&) = delete;
 
   const Model& model() const { return model_; }
+  overlay::Columns& columns() { return columns_; }
   scene::Stage& stage() { return stage_; }
 
   api::ModelInfo describe_model() const;
@@ -70,12 +71,12 @@ class Document {
   std::string name_;
   uint64_t file_bytes_;
   Model model_;
+  overlay::Columns columns_{model_};
   scene::Stage stage_;
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
 
   // Made on first use, so that they don't delay the first paint.
   std::optional<SearchIndex> index_;
-  std::vector<std::vector<Cost>> costs_;
   std::string table_key_;
   LayerTable table_;
 };

@@ -11,6 +11,7 @@ namespace netloupe {
 // add(name, method, the names of its parameters)
 void list_methods(const auto& add) {
   using seam::kMethod;
+  using seam::kMethodOf;
 
   add("model", kMethod<&Document::describe_model>, "");
   add("graph", kMethod<&Document::describe_graph>, "graph");
@@ -27,6 +28,7 @@ void list_methods(const auto& add) {
 
   add("elements", kMethod<&Document::elements>, "graph, value, window");
 
+  add("columns", kMethodOf<&Document::columns, &overlay::Columns::describe>, "");
   add("layers", kMethod<&Document::layers>, "query");
   add("layersText", kMethod<&Document::layers_text>, "query");
 

@@ -78,20 +78,21 @@ class WeightCheckJob final : public Job {
 
 class CsvJob final : public Job {
  public:
-  explicit CsvJob(std::vector<Layer> rows) : rows_(std::move(rows)) {}
+  explicit CsvJob(LayerTable table) : table_(std::move(table)) {}
 
-  bool done() const override { return has_header_ && next_ == rows_.size(); }
-  double progress() const override { return fraction(next_, rows_.size()); }
+  bool done() const override { return has_header_ && next_ == table_.rows.size(); }
+  double progress() const override { return fraction(next_, table_.rows.size()); }
 
   std::string step() override {
     constexpr size_t kBytesPerStep = 1 << 20;
-    std::string text = std::exchange(has_header_, true) ? "" : csv_header();
-    while (next_ < rows_.size() && text.size() < kBytesPerStep) text += csv_row(rows_[next_++]);
+    std::string text = std::exchange(has_header_, true) ? "" : csv_header(table_);
+    while (next_ < table_.rows.size() && text.size() < kBytesPerStep)
+      text += csv_row(table_, table_.rows[next_++]);
     return text;
   }
 
  private:
-  std::vector<Layer> rows_;
+  LayerTable table_;
   size_t next_ = 0;
   bool has_header_ = false;
 };
@@ -106,8 +107,8 @@ std::unique_ptr<Job> weight_check_job(const Model& model) {
   return std::make_unique<WeightCheckJob>(model);
 }
 
-std::unique_ptr<Job> csv_job(std::vector<Layer> rows) {
-  return std::make_unique<CsvJob>(std::move(rows));
+std::unique_ptr<Job> csv_job(LayerTable table) {
+  return std::make_unique<CsvJob>(std::move(table));
 }
 
 }  // namespace netloupe

@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "analysis/layer_table.h"
 #include "io/job.h"
+#include "report/layer_table.h"
 #include "seam/record.h"
 #include "tensor/reader.h"
 
@@ -43,6 +43,6 @@ namespace netloupe {
 
 std::unique_ptr<Job> statistics_job(TensorReader reader, bool dequantize);
 std::unique_ptr<Job> weight_check_job(const Model& model);
-std::unique_ptr<Job> csv_job(std::vector<Layer> rows);
+std::unique_ptr<Job> csv_job(LayerTable table);
 
 }  // namespace netloupe

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "analysis/layer_table.h"
+#include "report/layer_table.h"
 #include "seam/record.h"
 
 namespace netloupe::api {
@@ -18,6 +18,15 @@ struct LayerQuery {
   NETLOUPE_OPTIONS(LayerQuery, graph, filter, sort, descending, offset, limit)
 };
 
+// A column's entry for one node, or for several.
+struct LayerCell {
+  std::optional<seam::Scalar> amount;
+  std::string text;    // The amount in short, or the category; empty if there is neither.
+  std::string detail;  // The amount in full, or a note.
+  uint64_t unknown;    // How many nodes a sum lacks.
+  NETLOUPE_RECORD(LayerCell, amount, text, detail, unknown)
+};
+
 struct Layer {
   GraphId graph;
   NodeId node;
@@ -25,8 +34,9 @@ struct Layer {
   std::string shape;
   bool inferred;
   std::optional<seam::Scalar> parameters, weight_bytes, macs, output_bytes;
+  std::vector<LayerCell> cells;  // By column, the costs above included.
   NETLOUPE_RECORD(Layer, graph, node, name, type, device, shape, inferred, parameters, weight_bytes,
-                  macs, output_bytes)
+                  macs, output_bytes, cells)
 };
 
 struct Sum {
@@ -39,16 +49,18 @@ struct CostTotals {
   std::string_view name;  // The operator type or device; empty for the grand total.
   uint64_t nodes;
   Sum parameters, weight_bytes, macs, output_bytes;
-  NETLOUPE_RECORD(CostTotals, name, nodes, parameters, weight_bytes, macs, output_bytes)
+  std::vector<LayerCell> cells;
+  NETLOUPE_RECORD(CostTotals, name, nodes, parameters, weight_bytes, macs, output_bytes, cells)
 };
 
 struct LayerTable {
+  std::vector<ColumnInfo> columns;
   std::vector<Layer> rows;
   // These cover all rows that pass the filter, not only the page.
   CostTotals totals;
   std::vector<CostTotals> by_type;
   std::vector<CostTotals> by_device;  // Empty if the file names no devices.
-  NETLOUPE_RECORD(LayerTable, rows, totals, by_type, by_device)
+  NETLOUPE_RECORD(LayerTable, columns, rows, totals, by_type, by_device)
 };
 
 }  // namespace netloupe::api
@@ -62,7 +74,7 @@ std::string layers_text(const LayerTable& table);
 std::string cost_summary_text(const LayerTable& table);
 
 // RFC 4180. An unknown cost is an empty cell.
-std::string csv_header();
-std::string csv_row(const Layer& layer);
+std::string csv_header(const LayerTable& table);
+std::string csv_row(const LayerTable& table, const Layer& layer);
 
 }  // namespace netloupe

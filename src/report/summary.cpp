@@ -1,6 +1,5 @@
 #include "report/summary.h"
 
-#include "analysis/layer_table.h"
 #include "io/text.h"
 #include "report/layers.h"
 #include "report/text_table.h"
@@ -71,7 +70,8 @@ std::string summary(const Model& model, std::string_view file_name, uint64_t fil
   text += section("Inputs", ends_text(main, main.inputs));
   text += section("Outputs", ends_text(main, main.outputs));
   text += section("Graphs", graphs_text(model));
-  text += cost_summary_text(layer_table(model, node_costs(model), {}));
+  overlay::Columns columns(model);
+  text += cost_summary_text(layer_table(model, columns, {}));
   text += section("Metadata", properties_text(model.metadata));
 
   std::string warnings;

@@ -18,7 +18,7 @@ class TextTable {
   std::string text() const;
 
  private:
-  std::string_view alignment_;
+  std::string alignment_;
   std::vector<std::string> cells_;
 };
 

@@ -263,7 +263,7 @@ for (const from of ["its own origin", "another origin"]) {
     await embed(page, site, tag(publish(site), 'value="stem.weight"'), `${cdn}/netloupe.js`);
     await expect(page.locator(".grid")).toHaveCSS("height", "242px");
     await button(page, "Layers").click();
-    await page.getByRole("combobox", { name: "Heat map" }).selectOption("Parameters");
+    await page.getByRole("combobox", { name: "Colour by" }).selectOption("Parameters");
     await expect(node(page, "Conv")).toContainText("108");
     expect((await downloaded(page, () => fromMenu(page, "Export PNG"))).name).toBe("diamond.png");
     expect(complaints).toEqual([]);

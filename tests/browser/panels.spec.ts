@@ -109,7 +109,7 @@ test("the layer table sums, sorts, filters, saves and colours the graph", async 
   expect(csv.bytes.toString()).not.toContain("merge");
   await button(layers, "By operator").click();
   await expect(layers.locator("tbody tr")).toHaveText([/Conv\s*1\s*108/]);
-  await page.getByRole("combobox", { name: "Heat map" }).selectOption("Multiply-accumulates");
+  await page.getByRole("combobox", { name: "Colour by" }).selectOption("Multiply-accumulates");
   await expect(node(page, "Conv")).toContainText(/6\.9/);
 });
 

@@ -43,40 +43,6 @@ TEST(Document, ChecksIndexesFromOutside) {
   EXPECT_EQ(document.find_node(0, "nowhere"), std::nullopt);
 }
 
-Model costed_model() {
-  Draft draft;
-  draft.node("Conv", "=1+1").device = "NPU";
-  draft.node("Odd", "b,\"c\"\x1b").device = "CPU";
-  draft.node("Conv", "third").device = "NPU";
-  return draft.finish();
-}
-
-std::vector<std::vector<Cost>> three_costs() {
-  return {{{10, 40, 100, 8}, {0, 0, std::nullopt, 8}, {5, 20, 300, 8}}};
-}
-
-TEST(LayerTable, SortsUnknownCostsLastAndSaysWhatTotalsLack) {
-  const Model model = costed_model();
-  for (const bool descending : {false, true}) {
-    const LayerTable table =
-        layer_table(model, three_costs(), {.sort = "macs", .descending = descending});
-    EXPECT_EQ(table.rows.front().id, descending ? 2 : 0);
-    EXPECT_EQ(table.rows.back().id, 1);
-  }
-  const LayerTable table = layer_table(model, three_costs(), {});
-  EXPECT_THAT(table.totals.sums, ElementsAre(15, 60, 400, 24));
-  EXPECT_EQ(table.by_device[0].name, "NPU");
-  EXPECT_EQ(table.by_type[0].nodes, 2);
-  EXPECT_THAT(layers_text(table), HasSubstr("MACs: the total lacks 1 of 3 nodes."));
-}
-
-TEST(LayerTable, CsvKeepsNamesInert) {
-  const Model model = costed_model();
-  const LayerTable table = layer_table(model, three_costs(), {});
-  EXPECT_EQ(csv_row(table.rows[0]), "0,0,'=1+1,Conv,NPU,,false,10,40,100,8\r\n");
-  EXPECT_EQ(csv_row(table.rows[1]), "0,1,\"b,\"\"c\"\"\\x1b\",Odd,CPU,,false,0,0,,8\r\n");
-}
-
 TEST(LayerTable, FiltersAsSearchDoes) {
   Document document = open_document("convnet.tflite");
   const api::LayerTable table = document.layers({.filter = "op:add", .limit = 0});

@@ -1,5 +1,5 @@
 // One open model, and where the user is in it. Panels and shortcuts act through this.
-import type { CostColumn, GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
+import type { GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
 import type { Annotations, Canvas, Highlight, ViewOptions, Viewport } from "../picture/types.ts";
 import type { CoreClient, JobOptions } from "../worker/client.ts";
 import type { ViewerAttributes } from "./attributes.ts";
@@ -37,7 +37,7 @@ export class Explorer {
   selection: Selection | null = null;
   /** Of the graph on show. It stays while the user selects other nodes along it. */
   trace: { node: number; direction: Trace } | null = null;
-  heat: CostColumn | null = null;
+  heat: string | null = null;
   /** Goes up whenever the model's shapes change. */
   revision = 0;
   readonly session: CoreClient["session"];
@@ -190,7 +190,7 @@ export class Explorer {
     });
   }
 
-  setHeat(column: CostColumn | null): void {
+  setHeat(column: string | null): void {
     this.heat = column;
     this.attempt(() => this.viewer.canvas.setOverlay(column ?? this.viewer.annotations));
     this.redraw();

@@ -1,16 +1,14 @@
-// The cost of each layer, and its sums by operator and by device.
+// The columns of each layer, such as its costs, and their sums by operator and by device.
 import { html, nothing } from "lit/html.js";
 import type {
-  CostColumn,
+  ColumnInfo,
   CostTotals,
   Layer,
-  LayerColumn,
+  LayerCell,
   LayerQuery,
   LayerTable,
-  Scalar,
-} from "../../core/types.ts";
+} from "#wasm/seam.js";
 import { icon } from "../chrome/icons.ts";
-import { COSTS, costColumns } from "../costs.ts";
 import type { Explorer } from "../explorer.ts";
 import { saveJob } from "../exports.ts";
 import { exact, plural } from "../format.ts";
@@ -22,31 +20,40 @@ const PAGE_SIZE = 100;
 
 type Summary = "layers" | "byType" | "byDevice";
 
-function costCell(column: CostColumn, amount: Scalar | null, lacking = 0) {
-  if (amount === null) return html`<td class="number muted" title="Unknown">?</td>`;
-  const note = lacking > 0 ? html`<small>${exact(lacking)} unknown</small>` : nothing;
-  return html`<td class="number ${amount === 0 ? "muted" : ""}" title=${exact(amount)}
-    >${COSTS[column].format(amount)}${note}</td>`;
+/** A sum of nothing but zeros and unknowns says nothing. */
+function isUnknown({ amount, unknown }: LayerCell): boolean {
+  return unknown > 0 && !amount;
 }
 
-function sumCells(totals: CostTotals) {
-  return costColumns.map((column) => {
-    const { sum, unknown } = totals[column];
-    return costCell(column, unknown > 0 && sum === 0 ? null : sum, unknown);
-  });
+function cellView(cell: LayerCell) {
+  if (isUnknown(cell)) return html`<td class="number muted" title="Unknown">?</td>`;
+  if (cell.amount === null) return html`<td title=${cell.detail}>${cell.text}</td>`;
+  const note = cell.unknown > 0 ? html`<small>${exact(cell.unknown)} unknown</small>` : nothing;
+  return html`<td class="number ${cell.amount === 0 ? "muted" : ""}" title=${cell.detail}
+    >${cell.text}${note}</td>`;
+}
+
+function totalView(column: ColumnInfo | undefined, cell: LayerCell) {
+  if (!column?.numeric) return nothing;
+  return html`<div title=${column.title}><dt>${column.brief}</dt><dd>
+    <strong>${isUnknown(cell) ? "?" : cell.text || "–"}</strong>
+    <small>${cell.unknown > 0 ? `lacks ${plural(cell.unknown, "node")}` : cell.detail}</small>
+  </dd></div>`;
 }
 
 export class LayersPanel implements Panel {
   readonly title = "Layers";
   readonly #explorer: Explorer;
   readonly #table: Latest<LayerTable>;
+  readonly #columns: Latest<ColumnInfo[]>;
   #summary: Summary = "layers";
-  #query = { filter: "", sort: "order" as LayerColumn, descending: false, offset: 0 };
+  #query = { filter: "", sort: "order", descending: false, offset: 0 };
   #allGraphs = true;
 
   constructor(explorer: Explorer) {
     this.#explorer = explorer;
     this.#table = explorer.latest();
+    this.#columns = explorer.latest();
   }
 
   render() {
@@ -54,11 +61,13 @@ export class LayersPanel implements Panel {
     const { offset, ...unpaged } = this.#query;
     const scope: LayerQuery = { ...unpaged, graph: this.#allGraphs ? undefined : explorer.graph };
     const query = { ...scope, offset, limit: PAGE_SIZE };
-    const table = this.#table.ask([query, explorer.revision], () => explorer.session.layers(query));
+    const table = this.#table.ask([query, explorer.revision], () =>
+      explorer.session.document.layers(query),
+    );
     if (table && offset > 0 && offset >= table.totals.nodes) this.#change({});
     const save = () => saveJob(explorer, { kind: "csv", query: scope }, explorer.stem);
     return html`
-      ${table ? this.#totals(table.totals) : nothing}
+      ${table ? this.#totals(table) : nothing}
       <div class="field">
         <input type="search" aria-label="Filter layers" placeholder="Filter, as in Find"
           autocomplete="off" spellcheck="false" .value=${unpaged.filter}
@@ -75,16 +84,9 @@ export class LayersPanel implements Panel {
     this.#explorer.redraw();
   }
 
-  #totals(totals: CostTotals) {
-    const figure = (column: CostColumn) => {
-      const { sum, unknown } = totals[column];
-      const { title, brief, format } = COSTS[column];
-      return html`<div title=${title}><dt>${brief}</dt><dd>
-        <strong>${unknown > 0 && sum === 0 ? "?" : format(sum)}</strong>
-        <small>${unknown > 0 ? `lacks ${plural(unknown, "node")}` : exact(sum)}</small>
-      </dd></div>`;
-    };
-    return html`<dl class="figures totals">${costColumns.map(figure)}</dl>`;
+  #totals({ columns, totals }: LayerTable) {
+    const figures = totals.cells.map((cell, index) => totalView(columns[index], cell));
+    return html`<dl class="figures totals">${figures}</dl>`;
   }
 
   #summaryChoice(table: LayerTable | undefined) {
@@ -110,22 +112,21 @@ export class LayersPanel implements Panel {
   }
 
   #heatChoice() {
-    const { heat } = this.#explorer;
-    const choose = (event: Event) =>
-      this.#explorer.setHeat((typedText(event) || null) as CostColumn | null);
-    const option = (column: CostColumn) =>
-      html`<option value=${column} .selected=${column === heat}>${COSTS[column].title}</option>`;
-    return html`<label>Heat map<select @change=${choose}>
-      <option value="" .selected=${!heat}>Off</option>${costColumns.map(option)}
+    const { heat, revision, session } = this.#explorer;
+    const columns = this.#columns.ask([revision], () => session.document.columns()) ?? [];
+    const choose = (event: Event) => this.#explorer.setHeat(typedText(event) || null);
+    const option = ({ key, title }: ColumnInfo) =>
+      html`<option value=${key} .selected=${key === heat}>${title}</option>`;
+    return html`<label>Colour by<select @change=${choose}>
+      <option value="" .selected=${!heat}>Operator</option>${columns.map(option)}
     </select></label>`;
   }
 
-  #heading(column: LayerColumn, title: string) {
+  #heading(column: string, title: string, numeric = false) {
     const { sort, descending } = this.#query;
-    const isCost = column in COSTS;
     const sorted = sort === column;
-    const choose = () => this.#change({ sort: column, descending: sorted ? !descending : isCost });
-    return html`<th class=${isCost ? "number" : ""}
+    const choose = () => this.#change({ sort: column, descending: sorted ? !descending : numeric });
+    return html`<th class=${numeric ? "number" : ""}
       aria-sort=${sorted ? (descending ? "descending" : "ascending") : nothing}>
       <button @click=${choose}>${title}${sorted ? icon(descending ? "down" : "up") : nothing}</button>
     </th>`;
@@ -133,15 +134,18 @@ export class LayersPanel implements Panel {
 
   #body(table: LayerTable) {
     if (table.totals.nodes === 0) return html`<p class="muted">No layers.</p>`;
-    const costHeadings = costColumns.map((column) => this.#heading(column, COSTS[column].brief));
-    if (this.#summary !== "layers") return this.#sums(table[this.#summary], costHeadings);
+    const columnHeadings = table.columns.map(({ key, brief, numeric }) =>
+      this.#heading(key, brief, numeric),
+    );
+    if (this.#summary !== "layers")
+      return this.#sums(table[this.#summary], table.columns, columnHeadings);
     const devices = table.byDevice.length > 0;
     const turn = (offset: number) => this.#change({ offset });
     return html`<div class="wide"><table>
         <thead><tr>
           ${this.#heading("order", "#")}${this.#heading("name", "Name")}${this.#heading("type", "Operator")}
           ${devices ? this.#heading("device", "Device") : nothing}
-          ${this.#heading("shape", "Shape")}${costHeadings}
+          ${this.#heading("shape", "Shape")}${columnHeadings}
         </tr></thead>
         <tbody>${table.rows.map((layer) => this.#row(layer, devices))}</tbody>
       </table></div>
@@ -160,21 +164,22 @@ export class LayersPanel implements Panel {
       <td>${layer.type}</td>
       ${devices ? html`<td>${layer.device}</td>` : nothing}
       <td class="shape">${layer.inferred ? "~" : ""}${layer.shape}</td>
-      ${costColumns.map((column) => costCell(column, layer[column]))}
+      ${layer.cells.map(cellView)}
     </tr>`;
   }
 
-  #sums(sums: CostTotals[], costHeadings: unknown) {
+  #sums(sums: CostTotals[], columns: ColumnInfo[], columnHeadings: unknown) {
     const { sort, descending } = this.#query;
+    const sorted = columns.findIndex(({ key }) => key === sort);
     const amount = (totals: CostTotals) =>
-      sort in COSTS ? Number(totals[sort as CostColumn].sum) * (descending ? -1 : 1) : 0;
+      Number(totals.cells[sorted]?.amount ?? 0) * (descending ? -1 : 1);
     const row = (totals: CostTotals) => html`<tr>
-      <td>${totals.name || "None"}</td><td class="number">${exact(totals.nodes)}</td>${sumCells(totals)}
+      <td>${totals.name || "None"}</td><td class="number">${exact(totals.nodes)}</td>${totals.cells.map(cellView)}
     </tr>`;
     const table = (page: CostTotals[]) => html`<div class="wide"><table>
       <thead><tr>
         <th>${this.#summary === "byType" ? "Operator" : "Device"}</th>
-        <th class="number">Nodes</th>${costHeadings}
+        <th class="number">Nodes</th>${columnHeadings}
       </tr></thead>
       <tbody>${page.map(row)}</tbody>
     </table></div>`;

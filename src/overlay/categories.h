@@ -1,0 +1,14 @@
+// Columns in which the exceptions stand out: a fall back to float, or to the CPU.
+#pragma once
+
+#include "overlay/column.h"
+
+namespace netloupe::overlay {
+
+// "dtype": the element type of each node's first output.
+Column element_type_column(const Model& model);
+
+// "device". It has no categories if the file names no devices.
+Column device_column(const Model& model);
+
+}  // namespace netloupe::overlay

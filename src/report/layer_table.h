@@ -1,0 +1,49 @@
+// The nodes with their columns: filtered, sorted and summed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/search.h"
+#include "overlay/columns.h"
+
+namespace netloupe {
+
+struct Layer {
+  GraphId graph;
+  NodeId id;
+  const Node* node;
+  const Value* output;  // The first; null if there is none.
+
+  // The node's name, or else its output's.
+  std::string_view name() const;
+  std::string shape() const;
+};
+
+struct LayerTotals {
+  std::string name;
+  uint64_t nodes = 0;
+  std::vector<overlay::Total> totals;  // By column.
+};
+
+struct LayerTable {
+  std::vector<overlay::ColumnPtr> columns;
+  std::vector<Layer> rows;
+  LayerTotals totals;
+  // Both with the most multiply-accumulates first.
+  std::vector<LayerTotals> by_type;
+  std::vector<LayerTotals> by_device;
+};
+
+struct LayerQuery {
+  std::optional<GraphId> graph;
+  const std::vector<Match>* matches = nullptr;  // If set, only these nodes.
+  std::string_view sort;  // "name", "type", "device", "shape" or the key of a column.
+  bool descending = false;
+};
+
+// Unknown cells sort last, in either direction.
+LayerTable layer_table(const Model& model, overlay::Columns& columns, const LayerQuery& query);
+
+}  // namespace netloupe
