@@ -7,6 +7,7 @@ import type { ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
 import { Stage } from "./stage.ts";
 import type {
+  ColumnInfo,
   GraphInfo,
   InputSizes,
   JobRequest,
@@ -84,6 +85,11 @@ export class Session {
   /** The node and all that lies upstream or downstream of it, with the values between. */
   trace(graph: number, node: number, direction: "upstream" | "downstream"): Marks {
     return this.document.trace(graph, node, direction);
+  }
+
+  /** What can colour the picture. The key of each is an `overlay`, and a `sort` for layers(). */
+  columns(): ColumnInfo[] {
+    return this.document.columns();
   }
 
   layers(query: LayerQuery = {}): LayerTable {

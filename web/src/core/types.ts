@@ -3,6 +3,7 @@
 import type { Document, OpenOptions, LayerQuery as Query } from "#wasm/seam.js";
 
 export type {
+  ColumnInfo,
   CostTotals,
   Dim,
   Finding,
@@ -34,7 +35,8 @@ export type CostColumn = "parameters" | "weightBytes" | "macs" | "outputBytes";
 export type LayerColumn = "order" | "name" | "type" | "device" | "shape" | CostColumn;
 
 export interface LayerQuery extends Query {
-  sort?: LayerColumn;
+  /** Or the key of any other column. */
+  sort?: LayerColumn | (string & {});
 }
 
 /** Work that is done in turns, so that other calls get through between them. */

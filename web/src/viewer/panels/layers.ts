@@ -61,9 +61,7 @@ export class LayersPanel implements Panel {
     const { offset, ...unpaged } = this.#query;
     const scope: LayerQuery = { ...unpaged, graph: this.#allGraphs ? undefined : explorer.graph };
     const query = { ...scope, offset, limit: PAGE_SIZE };
-    const table = this.#table.ask([query, explorer.revision], () =>
-      explorer.session.document.layers(query),
-    );
+    const table = this.#table.ask([query, explorer.revision], () => explorer.session.layers(query));
     if (table && offset > 0 && offset >= table.totals.nodes) this.#change({});
     const save = () => saveJob(explorer, { kind: "csv", query: scope }, explorer.stem);
     return html`
@@ -113,7 +111,7 @@ export class LayersPanel implements Panel {
 
   #heatChoice() {
     const { heat, revision, session } = this.#explorer;
-    const columns = this.#columns.ask([revision], () => session.document.columns()) ?? [];
+    const columns = this.#columns.ask([revision], () => session.columns()) ?? [];
     const choose = (event: Event) => this.#explorer.setHeat(typedText(event) || null);
     const option = ({ key, title }: ColumnInfo) =>
       html`<option value=${key} .selected=${key === heat}>${title}</option>`;
