@@ -84,6 +84,11 @@ api::ValueInfo Document::describe_value(GraphId graph, ValueId value) const {
   return describe::value(graph_at(graph), value);
 }
 
+std::vector<api::Usage> Document::usage(GraphId graph) const {
+  graph_at(graph);
+  return usage_of(model_, graph);
+}
+
 std::string Document::summary() const { return netloupe::summary(model_, name_, file_bytes_); }
 
 std::optional<NodeId> Document::find_node(GraphId graph, const std::string& name) const {
@@ -102,7 +107,7 @@ std::optional<ValueId> Document::find_value(GraphId graph, const std::string& na
 
 std::vector<std::vector<std::string>> Document::elements(GraphId graph, ValueId value,
                                                          const api::TensorWindow& window) const {
-  const TensorReader reader(value_at(graph, value));
+  const TensorReader reader = reader_of(graph, value, window.dequantize);
   const uint64_t rows = count_of(window.rows);
   const uint64_t columns = count_of(window.columns);
   kWindow.check(checked_product(std::max<uint64_t>(rows, 1), std::max<uint64_t>(columns, 1),
@@ -171,17 +176,25 @@ void Document::set_inputs(const api::InputSizes& sizes) {
   stage_.model_changed();
 }
 
-TensorReader Document::reader_of(GraphId graph, ValueId value) const {
+TensorReader Document::reader_of(GraphId graph, ValueId value, bool dequantize,
+                                 const Ints& slice) const {
   const Value& constant = value_at(graph, value);
-  return within([&] { return TensorReader(constant); }, in_quotes(constant.name));
+  const auto make = [&] {
+    return (dequantize ? real_values_of(constant) : TensorReader(constant)).slice(slice);
+  };
+  return within(make, in_quotes(constant.name));
 }
 
 std::unique_ptr<Job> Document::make_job(const api::StatisticsRequest& request) {
-  return statistics_job(reader_of(request.graph, request.value), request.dequantize);
+  return statistics_job(
+      reader_of(request.graph, request.value, request.dequantize, request.slice.value_or(Ints())),
+      request.dequantize);
 }
 
 std::unique_ptr<Job> Document::make_job(const api::NpyRequest& request) {
-  return std::make_unique<NpyJob>(reader_of(request.graph, request.value), request.dequantize);
+  return std::make_unique<NpyJob>(
+      reader_of(request.graph, request.value, request.dequantize, request.slice.value_or(Ints())),
+      request.dequantize);
 }
 
 std::unique_ptr<Job> Document::make_job(const api::CheckRequest& /*request*/) {

@@ -14,6 +14,7 @@
 #include "io/job.h"
 #include "overlay/columns.h"
 #include "report/describe.h"
+#include "report/usage.h"
 #include "scene/stage.h"
 #include "tensor/reader.h"
 
@@ -35,6 +36,7 @@ class Document {
   api::GraphInfo describe_graph(GraphId graph) const;
   api::NodeInfo describe_node(GraphId graph, NodeId node) const;
   api::ValueInfo describe_value(GraphId graph, ValueId value) const;
+  std::vector<api::Usage> usage(GraphId graph) const;
   std::string summary() const;
   // The first of that name.
   std::optional<NodeId> find_node(GraphId graph, const std::string& name) const;
@@ -61,7 +63,8 @@ class Document {
   const Value& value_at(int64_t graph, int64_t value) const;
   const std::vector<Match>& find(std::string_view query);
   const LayerTable& table(const api::LayerQuery& query);
-  TensorReader reader_of(GraphId graph, ValueId value) const;
+  TensorReader reader_of(GraphId graph, ValueId value, bool dequantize,
+                         const Ints& slice = {}) const;
   std::unique_ptr<Job> make_job(const api::StatisticsRequest& request);
   std::unique_ptr<Job> make_job(const api::NpyRequest& request);
   std::unique_ptr<Job> make_job(const api::CheckRequest& request);

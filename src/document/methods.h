@@ -17,6 +17,7 @@ void list_methods(const auto& add) {
   add("graph", kMethod<&Document::describe_graph>, "graph");
   add("node", kMethod<&Document::describe_node>, "graph, node");
   add("value", kMethod<&Document::describe_value>, "graph, value");
+  add("usage", kMethod<&Document::usage>, "graph");
   add("summary", kMethod<&Document::summary>, "");
   add("setInputs", kMethod<&Document::set_inputs>, "sizes");
 

@@ -44,7 +44,8 @@ struct StatisticsRequest {
   GraphId graph = 0;
   ValueId value = kNone;
   bool dequantize = false;
-  NETLOUPE_RECORD(StatisticsRequest, kind, graph, value, dequantize)
+  seam::Omittable<Ints> slice;  // Indexes on the leading axes.
+  NETLOUPE_RECORD(StatisticsRequest, kind, graph, value, dequantize, slice)
 };
 
 struct NpyRequest {
@@ -52,7 +53,8 @@ struct NpyRequest {
   GraphId graph = 0;
   ValueId value = kNone;
   bool dequantize = false;
-  NETLOUPE_RECORD(NpyRequest, kind, graph, value, dequantize)
+  seam::Omittable<Ints> slice;  // Indexes on the leading axes.
+  NETLOUPE_RECORD(NpyRequest, kind, graph, value, dequantize, slice)
 };
 
 struct CheckRequest {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/text.h"
+#include "io/error.h"
 #include "tensor/reader.h"
 
 namespace netloupe::describe {
@@ -87,6 +87,9 @@ std::vector<api::GraphSummary> graph_summaries(const Model& model) {
 
 api::TensorInfo tensor_info(const Value& value) {
   const Tensor& tensor = *value.tensor;
+  Ints dequantized_dims = tensor.dims;
+  const std::optional<std::string> failure =
+      failure_of([&] { dequantized_dims = TensorReader::dequantizing(value).dims(); });
   return {
       .dtype = type_name(tensor.type),
       .dims = tensor.dims,
@@ -95,6 +98,8 @@ api::TensorInfo tensor_info(const Value& value) {
       .encoding = tensor.encoding,
       .unavailable = tensor.unavailable,
       .can_dequantize = can_dequantize(value),
+      .dequantized_dims = dequantized_dims,
+      .why_not_dequantized = tensor.unavailable.empty() ? failure.value_or("") : "",
   };
 }
 

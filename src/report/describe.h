@@ -143,8 +143,10 @@ struct TensorInfo {
   std::string_view encoding;     // Empty if plain.
   std::string_view unavailable;  // Why there are no elements to show, or empty.
   bool can_dequantize;
+  Ints dequantized_dims;  // Other than `dims` where several numbers are packed into an element.
+  std::string why_not_dequantized;  // Empty unless it is quantised, and that can't be undone.
   NETLOUPE_RECORD(TensorInfo, dtype, dims, count, stored_bytes, encoding, unavailable,
-                  can_dequantize)
+                  can_dequantize, dequantized_dims, why_not_dequantized)
 };
 
 struct ValueInfo : ValueSummary {

@@ -24,6 +24,18 @@ void write_quantization(JsonWriter& json, const Quantization* quantization) {
   json.end_object();
 }
 
+void write_preprocessing(JsonWriter& json, const Preprocessing& stated) {
+  json.key("preprocessing").begin_object().field("source", stated.source);
+  json.field("built_in", stated.built_in);
+  field_unless_empty(json, "color_order", stated.color_order);
+  field_unless_empty(json, "mean", stated.mean);
+  field_unless_empty(json, "deviation", stated.deviation);
+  field_unless_empty(json, "scale", stated.scale);
+  field_unless_empty(json, "bias", stated.bias);
+  field_unless_empty(json, "steps", stated.steps);
+  json.end_object();
+}
+
 void write_value(JsonWriter& json, const Value& value) {
   json.begin_object().field("name", value.name).key("dtype");
   if (value.type_text().empty()) {
@@ -36,6 +48,8 @@ void write_value(JsonWriter& json, const Value& value) {
   write_quantization(json, value.quantization.get());
   field_unless_empty(json, "layout", value.layout);
   field_unless_empty(json, "properties", value.properties);
+  if (value.preprocessing) write_preprocessing(json, *value.preprocessing);
+  if (value.labels) json.field("labels", value.labels->names);
   if (value.captured) json.field("captured", true);
   if (const TensorPtr& tensor = value.tensor) {
     json.key("data").begin_object().field("bytes", tensor->stored_bytes());
@@ -60,6 +74,7 @@ void write_node(JsonWriter& json, const Node& node) {
   field_unless_empty(json, "domain", node.domain);
   field_unless_empty(json, "category", node.category());
   field_unless_empty(json, "device", node.device);
+  field_unless_empty(json, "damage", node.damage);
   write_ports(json, "inputs", node.inputs);
   write_ports(json, "outputs", node.outputs);
   json.field("attributes", node.attributes);

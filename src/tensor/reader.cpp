@@ -154,6 +154,17 @@ std::vector<std::string> TensorReader::read_text(uint64_t first, size_t count,
   return texts;
 }
 
+TensorReader real_values_of(const Value& value) {
+  TensorReader reader = TensorReader::dequantizing(value);
+  const uint32_t bits = bit_width(reader.type());
+  const bool is_narrow =
+      is_float(reader.type()) ? bits <= 8 : is_integer(reader.type()) && bits <= 16;
+  if (is_narrow && !reader.can_dequantize() && reader.count() > 0) {
+    fail("it can't be dequantised: no scales are known for it");
+  }
+  return reader;
+}
+
 bool can_dequantize(const Value& value) {
   bool can = false;
   failure_of([&] { can = TensorReader::dequantizing(value).can_dequantize(); });

@@ -53,6 +53,10 @@ class TensorReader {
   uint64_t count_ = 0;
 };
 
+// As TensorReader::dequantizing(), but it also fails for narrow numbers without scales. Those are
+// most likely quantised, with scales that the file keeps in a way that is not known.
+TensorReader real_values_of(const Value& value);
+
 // Whether TensorReader::dequantizing() would give other numbers than the stored ones.
 bool can_dequantize(const Value& value);
 

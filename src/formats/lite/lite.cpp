@@ -6,6 +6,7 @@
 #include "formats/lite/metadata.h"
 #include "formats/lite/operators.h"
 #include "formats/lite/tensors.h"
+#include "formats/lite/weights.h"
 
 namespace netloupe::lite {
 namespace {
@@ -48,6 +49,7 @@ void read_subgraph(const File& file, const OperatorReader& operators,
   graph.graph().outputs = read_ends(file, stored.outputs(), graph, "an output");
   for (const schema::Operator* op : each(stored.operators())) operators.read(*op, graph);
   mark_empty_constants(graph.graph());
+  reinterpret_weights(graph.graph());
   mark_layouts(graph.graph());
 }
 

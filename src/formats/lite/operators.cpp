@@ -80,8 +80,8 @@ void OperatorReader::read(const schema::Operator& stored, GraphBuilder& graph) c
     const schema::OperatorCode& code = flat::at(
         file_.root().operator_codes(), stored.opcode_index(), "its code", "operator codes");
     identify(code, node);
-    inputs = read_operands(stored.inputs(), graph, "an input");
-    outputs = read_operands(stored.outputs(), graph, "an output");
+    inputs = read_operands(stored.inputs(), graph, "an input", node);
+    outputs = read_operands(stored.outputs(), graph, "an output", node);
     read_options(stored, node);
     read_custom_options(stored, node);
     if (code.version() != 1)
@@ -89,7 +89,7 @@ void OperatorReader::read(const schema::Operator& stored, GraphBuilder& graph) c
 
     // Intermediates aren't edges: they hold the inner quantisation of an LSTM.
     List intermediates;
-    for (const ValueId id : read_operands(stored.intermediates(), graph, "an intermediate")) {
+    for (const ValueId id : read_operands(stored.intermediates(), graph, "an intermediate", node)) {
       if (id == kNone) continue;
       file_.model.budget().spend(sizeof(Datum) + graph.value(id).name.size());
       intermediates.emplace_back(graph.value(id).name);
@@ -100,6 +100,10 @@ void OperatorReader::read(const schema::Operator& stored, GraphBuilder& graph) c
   } catch (const Error& error) {
     fail("operator ", index, node.type.empty() ? "" : " " + in_quotes(node.type), ": ",
          error.what());
+  }
+  if (!node.damage.empty()) {
+    file_.model.warn(cat("Operator ", index, " ", in_quotes(node.type), " of subgraph ", graph.id(),
+                         " is damaged: ", node.damage, "."));
   }
   graph.add_node(std::move(node), inputs, outputs);
 }
@@ -190,13 +194,17 @@ void OperatorReader::link_subgraphs(Node& node) const {
 }
 
 std::vector<ValueId> OperatorReader::read_operands(flat::Scalars indexes, const GraphBuilder& graph,
-                                                   std::string_view what) const {
+                                                   std::string_view what, Node& node) const {
   // Each becomes a port, and the builder only charges for those once they are made.
   file_.model.budget().spend(uint64_t{indexes.size()} * sizeof(Port));
   std::vector<ValueId> values;
   values.reserve(indexes.size());
   for (const int64_t index : file_.image.ints(indexes)) {
-    values.push_back(index == kOmitted ? kNone : graph.checked(index, what));
+    values.push_back(kNone);
+    if (index == kOmitted) continue;
+    if (auto failure = failure_of([&] { values.back() = graph.checked(index, what); })) {
+      node.damage = std::move(*failure);
+    }
   }
   return values;
 }

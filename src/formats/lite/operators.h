@@ -22,7 +22,7 @@ class OperatorReader {
   void read_custom_options(const schema::Operator& stored, Node& node) const;
   void link_subgraphs(Node& node) const;
   std::vector<ValueId> read_operands(flat::Scalars indexes, const GraphBuilder& graph,
-                                     std::string_view what) const;
+                                     std::string_view what, Node& node) const;
 
   const File& file_;
   const reflection::Enum& options_;

@@ -8,52 +8,6 @@
 namespace netloupe::lite {
 namespace {
 
-// Runs of elements along the last axis, each with a scale and perhaps a zero point.
-class BlockDecoder final : public Decoder {
- public:
-  BlockDecoder(TensorPtr elements, TensorPtr scales, TensorPtr zero_points, uint64_t block_size)
-      : elements_(std::move(elements)),
-        scales_(std::move(scales)),
-        zero_points_(std::move(zero_points)),
-        block_size_(block_size) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    TensorReader(elements_).read(first, out);
-  }
-
-  bool has_real_values() const override { return true; }
-
-  void read_real(uint64_t first, std::span<double> out) const override {
-    const uint64_t first_block = first / block_size_;
-    const uint64_t last_block = (first + out.size() - 1) / block_size_;
-    Floats scales(static_cast<size_t>(last_block - first_block + 1));
-    Floats zero_points(scales.size());
-    TensorReader(scales_).read_numbers(first_block, scales);
-    if (zero_points_) TensorReader(zero_points_).read_numbers(first_block, zero_points);
-    TensorReader(elements_).read_numbers(first, out);
-    for (double& number : out) {
-      const auto block = static_cast<size_t>((first++ / block_size_) - first_block);
-      number = scales[block] * (number - zero_points[block]);
-    }
-  }
-
-  Floats scales() const override {
-    return read_floats(scales_, limits::kBytesAtOnce.most / sizeof(double)).value_or(Floats());
-  }
-
- private:
-  TensorPtr elements_;
-  TensorPtr scales_;
-  TensorPtr zero_points_;
-  uint64_t block_size_;
-};
-
-// Refusing tensors with decoders keeps a file from chaining them.
-bool is_plain(const TensorPtr& tensor, uint64_t count) {
-  return tensor && !tensor->decoder && tensor->unavailable.empty() &&
-         element_count(tensor->dims) == count;
-}
-
 // Replaces the index of a tensor by its name. Null for -1, which stands for none.
 const Value* resolve(Attributes& details, std::string_view field, GraphBuilder& graph) {
   const std::optional<int64_t> index = find(details, field).as_int();
@@ -67,17 +21,14 @@ const Value* resolve(Attributes& details, std::string_view field, GraphBuilder& 
   return &value;
 }
 
-// False if the scales and zero points don't fit the tensor.
-bool decode_blocks(Value& value, const Value* scales, const Value* zero_points, int64_t size) {
-  Tensor data = *value.tensor;
-  if (!scales || size <= 0 || data.dims.empty() || data.dims.back() % size != 0) return false;
-  const uint64_t blocks = element_count(data.dims).value_or(0) / size;
-  if (!is_plain(scales->tensor, blocks)) return false;
-  if (zero_points && !is_plain(zero_points->tensor, blocks)) return false;
-  data.decoder = std::make_shared<BlockDecoder>(value.tensor, scales->tensor,
-                                                zero_points ? zero_points->tensor : nullptr, size);
-  value.tensor = seal(std::move(data));
-  return true;
+// Runs of elements along the last axis, each with a scale and perhaps a zero point.
+std::optional<BlockScales> blocks_of(const Value& value, const Value* scales,
+                                     const Value* zero_points, int64_t size) {
+  if (!value.tensor || value.tensor->dims.empty() || !scales) return std::nullopt;
+  if (zero_points && !zero_points->tensor) return std::nullopt;
+  Ints block(value.tensor->dims.size(), 1);
+  block.back() = size;
+  return BlockScales{block, scales->tensor, zero_points ? zero_points->tensor : nullptr};
 }
 
 void add_range(const File& file, std::string_view name, flat::Scalars stored, Value& value) {
@@ -109,6 +60,7 @@ void read_quantization_details(const File& file, const schema::QuantizationParam
   Value& value = graph.value(id);
   const flat::Schema schema = file.vendor.schema();
   std::string scheme = "custom";
+  std::optional<BlockScales> blocks;
   if (const auto* custom = stored.details_as_CustomQuantization()) {
     add(value.properties, "custom quantization", file.image.bytes(custom->custom()));
   } else if (const auto* type = schema.member(schema.enumeration("QuantizationDetails"), tag)) {
@@ -121,16 +73,18 @@ void read_quantization_details(const File& file, const schema::QuantizationParam
     if (scheme == "Blockwise") {
       const int64_t size = find(details, "block_size").as_int().value_or(0);
       scheme = cat("blocks of ", size);
-      if (value.tensor && !decode_blocks(value, scales, zero_points, size)) {
-        file.model.warn(cat("The block scales of ", in_quotes(value.name), " can't be applied."));
-      }
+      blocks = blocks_of(value, scales, zero_points, size);
     }
     for (Attribute& detail : details) add(value.properties, detail.name, std::move(detail.value));
   } else {
     scheme = cat("scheme ", tag);
     file.model.warn(cat("Quantization scheme ", tag, " is not known."));
   }
-  value.quantization = std::make_shared<const Quantization>(Quantization{.scheme = scheme});
+  value.quantization =
+      std::make_shared<const Quantization>(Quantization{.scheme = scheme, .blocks = blocks});
+  if (blocks && value.tensor->unavailable.empty() && !can_dequantize(value)) {
+    file.model.warn(cat("The block scales of ", in_quotes(value.name), " can't be applied."));
+  }
 }
 
 }  // namespace netloupe::lite

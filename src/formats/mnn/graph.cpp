@@ -97,6 +97,12 @@ void GraphReader::read_input(const schema::Input* input, Value& value) {
   if (!dims.empty()) value.shape = shape_of(dims);
   value.layout = schema::EnumNameMNN_DATA_FORMAT(input->dformat());
   set_type(value, input->dtype(), context_.model);
+  // The runtime's tensors have no 64-bit or boolean elements, and callers must fill in what it has.
+  if (value.type == ElementType::kInt64 || value.type == ElementType::kBool) {
+    add(value.properties, "runtime type", "int32");
+  } else if (value.type == ElementType::kFloat64) {
+    add(value.properties, "runtime type", "float32");
+  }
 }
 
 // A deconvolution's output shape stays its last input.

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "formats/om/aipp.h"
 #include "formats/om/descriptor.h"
 #include "formats/om/schema.h"
 #include "formats/om/types.h"
@@ -127,6 +128,11 @@ Datum AttributeMap::value(const Entry& entry) const {
   for (const Field& field : entry.value.fields()) content = field;
   Datum datum = item(content.number(), content);
   if (entry.texts) return look_up_texts(datum, *entry.texts);
+  // Elsewhere the name stands for a layout.
+  if (entry.name == "input_format" && datum.get<int64_t>() &&
+      (find("aipp_mode") || find("src_image_size_w"))) {
+    return aipp_format(*datum.get<int64_t>(), dialect_.family);
+  }
   return interpret(entry.name, std::move(datum), dialect_.family);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/om/aipp.h"
 #include "formats/om/nodes.h"
 #include "formats/om/schema.h"
 
@@ -69,6 +70,7 @@ void GraphReader::read(const Message& message, const Datum& output_names) {
   graph.outputs = in_order(outputs_);
   connect_loose_ends();
   name_outputs(output_names);
+  describe_aipp_inputs(graph);
 }
 
 void GraphReader::read_operator(const Message& op, bool wants_sources) {

@@ -206,6 +206,14 @@ std::vector<Port> ports_of(const Graph& graph, const std::vector<ValueId>& ends,
   return ports;
 }
 
+void share_preprocessing(const Graph& network, const Node& wrapper, Graph& outer) {
+  const std::vector<ValueId> operands = wrapper.operands();
+  for (size_t index = 0; index < std::min(operands.size(), network.inputs.size()); ++index) {
+    const auto& stated = network.values[network.inputs[index]].preprocessing;
+    if (stated && operands[index] != kNone) outer.values[operands[index]].preprocessing = stated;
+  }
+}
+
 // A compiled HiAI model wraps its network in a GraphOp. With several, the outer graph is the
 // overview.
 void open_on_network(ModelBuilder& model) {
@@ -219,6 +227,7 @@ void open_on_network(ModelBuilder& model) {
   if (!wrapper) return;
   const GraphId network = wrapper->subgraphs[0].graph;
   model.open_on(network);
+  share_preprocessing(model.graph(network).graph(), *wrapper, model.graph(0).graph());
   // The caller still feeds the outer graph.
   model.model().signatures.push_back({outer.name, 0, ports_of(outer, outer.inputs, model.budget()),
                                       ports_of(outer, outer.outputs, model.budget())});

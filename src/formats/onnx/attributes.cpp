@@ -46,6 +46,13 @@ Datum read_list(const Message& message, uint32_t number, TensorFinder& tensors,
   return items;
 }
 
+// ONNX has one type for text and bytes, and compiled programs are stored in it.
+bool is_binary(const std::string& name, const Field& content) {
+  constexpr size_t kLongestPath = 1024;
+  if (content.size() <= kLongestPath) return false;
+  return name == "ep_cache_context" || content.bytes().head(kLongestPath).contains('\0');
+}
+
 class StringList final : public Decoder {
  public:
   explicit StringList(List strings) : strings_(std::move(strings)) {}
@@ -104,6 +111,12 @@ StoredAttribute read_attribute(const Message& message, TensorFinder& tensors, Mo
     case kTensors:
     case kSparseTensors:
     case kTypeProtos: value = read_list(message, number, tensors, model); break;
+    case kString:
+      if (content.number() == kString && is_binary(stored.attribute.name, content)) {
+        value = content.bytes();
+        break;
+      }
+      [[fallthrough]];
     default:
       value =
           read_item(number, content.number() == number ? content : message[number], tensors, model);

@@ -21,6 +21,28 @@ void name_ports(std::vector<Port>& ports, GraphBuilder& function,
   }
 }
 
+// What an execution provider compiled lies in the attribute, or in a file that the attribute names.
+void find_compiled_context(Node& node, TensorFinder& tensors) {
+  const std::string context(find(node.attributes, "ep_cache_context").as_text());
+  if (context.empty()) return;
+  if (find(node.attributes, "embed_mode").as_int() != 0) {
+    set(node.attributes, "ep_cache_context", Range::of_text(context));
+  } else if (const std::optional<Range> file = tensors.companion(context)) {
+    add(node.attributes, "context", *file);
+  }
+}
+
+// As a constant, a tensor in an attribute can be viewed, saved and checked like any other.
+void add_attribute_constants(Node& node, GraphBuilder& graph) {
+  for (const Attribute& attribute : node.attributes) {
+    const auto* tensor = attribute.value.get<TensorPtr>();
+    if (!tensor || element_count((*tensor)->dims) <= 1U) continue;
+    const std::string name = cat(node.name.empty() ? node.type : node.name, ".", attribute.name);
+    node.inputs.push_back(
+        {.name = attribute.name, .values = {graph.add_constant(name, *tensor)}, .implicit = true});
+  }
+}
+
 }  // namespace
 
 std::string function_key(const std::string& domain, const std::string& name,
@@ -58,6 +80,7 @@ void GraphReader::read_node(const Message& message) {
     }
   }
   if (fold_constant(node)) return;
+  if (node.type == "EPContext") find_compiled_context(node, context_.tensors);
   if (!overload.empty()) add(node.attributes, "overload", overload, Role::kDetail);
   if (!metadata.empty()) add(node.attributes, "metadata_props", std::move(metadata), Role::kDetail);
   add_node(std::move(node), overload, std::move(captures));
@@ -114,6 +137,7 @@ void GraphReader::add_node(Node node, const std::string& overload, std::vector<V
     name_ports(added.inputs, function, function.graph().inputs);
     name_ports(added.outputs, function, function.graph().outputs);
   }
+  add_attribute_constants(added, graph_);
   if (captures.empty()) return;
   // Sibling subgraphs often capture the same value.
   std::ranges::sort(captures);

@@ -9,6 +9,7 @@
 #include "formats/onnx/recognize.h"
 #include "formats/onnx/schema.h"
 #include "formats/onnx/types.h"
+#include "formats/onnx/usage.h"
 
 namespace netloupe::onnx {
 namespace {
@@ -104,6 +105,7 @@ void read(const Input& input, ModelBuilder& model) {
   for (const Message& training : parts.training) read_training(training, main);
   describe_captures(context);
   attach_quantization(model, input.bytes);
+  describe_usage(model.model().metadata, model.graph(0).graph());
 }
 
 std::string documentation(const Node& node) {

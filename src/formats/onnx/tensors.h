@@ -22,6 +22,7 @@ class TensorFinder {
 
   NamedTensor dense(const proto::Message& message);
   NamedTensor sparse(const proto::Message& message);
+  std::optional<Range> companion(const std::string& path) { return companions_.open(path); }
 
  private:
   void find_external(const proto::Message& message, Tensor& tensor);

@@ -7,6 +7,7 @@
 #include "formats/rknn/nbg.h"
 #include "formats/rknn/rknn3.h"
 #include "formats/rknn/toolkit2.h"
+#include "formats/rknn/usage.h"
 #include "json/parse.h"
 
 namespace netloupe::rknn {
@@ -144,6 +145,7 @@ void read(const Input& input, ModelBuilder& model) {
   } else {
     read_bare_json(input, model);
   }
+  for (GraphId id = 0; id < model.graph_count(); ++id) describe_inputs(model.graph(id).graph());
 }
 
 // Rockchip documents its operators in one list per toolkit, not on a page each.

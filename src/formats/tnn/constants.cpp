@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/tnn/scales.h"
+
 namespace netloupe::tnn {
 namespace {
 
@@ -69,7 +71,13 @@ void set_quantization(Value& value, Quantization quantization, int64_t channel_a
   value.quantization = std::make_shared<const Quantization>(std::move(quantization));
 }
 
-void set_data(Value& value, const Datum& resource, const Node& node, const Record& record) {
+const Quantization* blob_scale(std::string_view blob, const Weights& weights) {
+  const Record* record = weights.record(cat(blob, "_scale_data_"));
+  return record ? &record->quantization : nullptr;
+}
+
+void set_data(Value& value, const Datum& resource, const Node& node, const Record& record,
+              const Quantization* input_scale) {
   const Buffer& buffer = *record.buffer(resource["name"].as_text());
   Tensor tensor = buffer.tensor;
   const Ints dims = solved(declared_dims(resource, node), count_of(buffer));
@@ -84,12 +92,13 @@ void set_data(Value& value, const Datum& resource, const Node& node, const Recor
   const bool runs_in_int8 = node.type.starts_with("Quantized");
   const bool is_bias = runs_in_int8 && value.type == ElementType::kInt32;
   if (value.type != ElementType::kInt8 && !is_bias) return;
-  Quantization quantization = record.quantization;
-  if (is_bias) {
-    quantization.zero_point.clear();
-  } else if (runs_in_int8) {
-    quantization.scheme = "includes the input's scale";
+  if (runs_in_int8 && !is_bias && !record.quantization.scale.empty()) {
+    value.quantization = std::make_shared<const Quantization>(
+        weight_quantization(node, value.tensor->dims, record.quantization, input_scale));
+    return;
   }
+  Quantization quantization = record.quantization;
+  if (is_bias) quantization.zero_point.clear();
   set_quantization(value, std::move(quantization), 0);
 }
 
@@ -152,7 +161,8 @@ void add_layer(Layer layer, const Weights& weights, GraphBuilder& graph) {
     value.name = cat(node.name, ".", name);
     value.constant = true;
     if (record) {
-      set_data(value, resource, node, *record);
+      set_data(value, resource, node, *record,
+               layer.inputs.empty() ? nullptr : blob_scale(layer.inputs.front(), weights));
     } else {
       set_declared_shape(value, resource, node);
     }
@@ -175,8 +185,8 @@ void make_constant(Value& value, const Weights& weights) {
 }
 
 void set_blob_scale(Value& value, const Weights& weights) {
-  const Record* record = weights.record(value.name + "_scale_data_");
-  if (record) set_quantization(value, record->quantization, 1);
+  if (const Quantization* scale = blob_scale(value.name, weights))
+    set_quantization(value, *scale, 1);
 }
 
 }  // namespace netloupe::tnn

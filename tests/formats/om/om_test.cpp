@@ -20,6 +20,24 @@ TEST(Om, RefusesAnEncryptedModelAsEncrypted) {
   EXPECT_EQ(refusal(files), "m.om: this OM model is encrypted, so its graph can't be read");
 }
 
+TEST(Om, AippHasItsOwnFormatsAndDescribesTheInput) {
+  const std::string settings =
+      entry(2, "aipp_mode", number(1)) + entry(2, "input_format", number(1)) +
+      entry(2, "csc_switch", integer(5, 1)) + entry(2, "matrix_r0c2", number(359)) +
+      entry(2, "mean_chn_0", number(100)) + entry(2, "min_chn_0", real(4, 0.5F)) +
+      entry(2, "var_reci_chn_2", real(4, 0.25F));
+  const std::string image = plain(kFloat32, {1, 3, 2, 2});
+  const Graph graph =
+      open(file_of(op("Data", "x", {}, {image}) +
+                   op("Aipp", "a", {"x:0"}, {image}, attribute("aipp", bytes(10, settings)))))
+          .graphs[0];
+  EXPECT_EQ(graph.nodes[0].attribute("aipp")["input_format"].as_text(), "YUV420SP_U8");
+  const Preprocessing& stated = *graph.values[graph.inputs[0]].preprocessing;
+  EXPECT_THAT(stated.mean, ElementsAre(100.5, 0, 0));
+  EXPECT_THAT(stated.scale, ElementsAre(1, 1, 0.25));
+  EXPECT_THAT(stated.steps, ElementsAre("convert to RGB"));
+}
+
 TEST(Om, SaysWhereAFileIsCutShort) {
   const std::string weight = constant("w", plain(kFloat32, {2}) + place(0, 8));
   const std::string whole = imod({}, {{0, graph("main", weight)}, {1, bytes_of<float>({1, 2})}});

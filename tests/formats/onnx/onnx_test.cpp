@@ -49,55 +49,6 @@ TEST(Onnx, CapturesPassThroughEveryLevel) {
   EXPECT_FALSE(value_named(opened.graphs[2], "r").captured);
 }
 
-// The int8 weights 10, 20, 30, 40, and operands to dequantise them with.
-Model with_scales(const std::string& nodes) {
-  constexpr int64_t kInt8 = 3;
-  return open_graph(
-      nodes + initializer("w", kInt8, {2, 2}, bytes(9, bytes_of<int8_t>({10, 20, 30, 40}))) +
-          initializer("one", kFloat, {}, raw_floats({0.25})) +
-          initializer("two", kFloat, {2}, raw_floats({0.5, 2})) +
-          initializer("zeros", kInt8, {2}, bytes(9, bytes_of<int8_t>({10, -1}))) +
-          input("x", tensor_type(kFloat, {2})),
-      21);
-}
-
-Floats real_weights(const std::string& nodes) {
-  const Model opened = with_scales(nodes);
-  Floats numbers(4);
-  TensorReader(value_named(opened.graphs[0], "w")).read_real(0, numbers);
-  return numbers;
-}
-
-std::string dequantize(const Names& inputs, const std::string& attributes = "") {
-  return node("DequantizeLinear", "", inputs, {cat("by ", inputs[1])}, attributes);
-}
-
-TEST(Onnx, WeightsTakeTheScalesOfTheirNode) {
-  EXPECT_EQ(real_weights(dequantize({"w", "one"})), (Floats{2.5, 5, 7.5, 10}));
-  EXPECT_EQ(real_weights(dequantize({"w", "two", "zeros"})), (Floats{0, 42, 10, 82}));
-  EXPECT_EQ(real_weights(dequantize({"w", "two", "zeros"}, int_attribute("axis", -2))),
-            (Floats{0, 5, 62, 82}));
-  EXPECT_EQ(real_weights(node("QLinearConv", "", {"x", "one", "", "w", "two"}, {"y"})),
-            (Floats{5, 10, 60, 80}));
-  EXPECT_EQ(real_weights(node("QLinearMatMul", "", {"x", "one", "", "w", "two"}, {"y"})),
-            (Floats{5, 40, 15, 80}));
-}
-
-TEST(Onnx, WeightsStayAsStoredWhereTheirScalesAreInDoubt) {
-  for (const std::string& nodes :
-       {dequantize({"w", "x"}), dequantize({"w", "two", "x"}), dequantize({"w", "one", "zeros"}),
-        dequantize({"w", "two"}, int_attribute("block_size", 2)),
-        dequantize({"w", "one"}) + dequantize({"w", "two"})}) {
-    EXPECT_EQ(real_weights(nodes), (Floats{10, 20, 30, 40}));
-  }
-}
-
-TEST(Onnx, AQuantisedResultHasItsScaleAndItsSourceNone) {
-  const Model opened = with_scales(node("QuantizeLinear", "", {"x", "one"}, {"q"}));
-  EXPECT_EQ(value_named(opened.graphs[0], "q").quantization->scale, Floats{0.25});
-  EXPECT_EQ(value_named(opened.graphs[0], "x").quantization, nullptr);
-}
-
 TEST(Onnx, PortsFollowTheOpset) {
   const std::string graph = node("Resize", "", {"a", "b"}, {"y"});
   EXPECT_EQ(open_graph(graph, 10).graphs[0].nodes[0].inputs[1].name, "scales");

@@ -23,10 +23,14 @@ Files with_subgraph(const char* subgraph, const char* model_fields = "") {
                                        model_fields, "subgraphs: [", subgraph, "]}"))}};
 }
 
+TEST(Tflite, AnOperandOutOfRangeDamagesOnlyItsNode) {
+  const Model model = open(with_subgraph("{tensors: [{}], operators: [{}, {inputs: [0, 5]}]}"));
+  EXPECT_EQ(model.graphs[0].nodes[1].damage, "an input is 5, but there are only 1 tensors");
+  EXPECT_THAT(model.graphs[0].nodes[1].operands(), ElementsAre(0, kNone));
+  EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("Operator 1 \"CONV_2D\"")));
+}
+
 TEST(Tflite, SaysWhichIndexIsOutOfRange) {
-  EXPECT_EQ(refusal(with_subgraph("{tensors: [{}], operators: [{}, {inputs: [0, 5]}]}")),
-            "m.tflite: subgraph 0: operator 1 \"CONV_2D\": an input is 5, but there are only 1 "
-            "tensors");
   EXPECT_THAT(refusal(with_subgraph("{operators: [{opcode_index: 2}]}")),
               EndsWith("operator 0: its code is 2, but there are only 1 operator codes"));
   EXPECT_THAT(refusal(with_subgraph("{tensors: [{}, {buffer: 9}]}")),

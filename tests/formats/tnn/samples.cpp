@@ -120,10 +120,11 @@ Files version_1() {
 
 // The first convolution has scales alone, and the second zero points too.
 Files quantized() {
-  const std::string text = proto(kV2, "x 4 1 2 1 1 0", "z",
-                                 {"QuantizedConvolution old 1 1 x a 1 2 2 1 1 1 1 0 0 1 -1 1 1 1",
-                                  "QuantizedConvolution new 1 1 a y 1 2 1 1 1 1 1 0 0 0 -1 1 1 0",
-                                  "Softmax softmax 1 1 y z 1"});
+  const std::string text = proto(
+      kV2, "x 4 1 2 1 1 0", "z",
+      {"QuantizedConvolution old 1 1 x a 1 2 2 1 1 1 1 0 0 1 -1 1 1 1",
+       "QuantizedConvolution new 1 1 a y 1 2 1 1 1 1 1 0 0 0 -1 1 1 0", "Softmax softmax 1 1 y b 1",
+       "QuantizedConvolution lost 1 1 b z 1 1 1 1 1 1 1 0 0 0 -1 1 1 0"});
   const auto int8s = [](const std::vector<int8_t>& numbers) {
     return buffer(kV2, kInt8, bytes_of(numbers));
   };
@@ -134,6 +135,8 @@ Files quantized() {
       kV2,
       {record("BlobScale", "x_scale_data_", floats(kV2, {2, 4}) + int32s({0, 0})),
        convolution("old", true, int8s({1, -2, 3, 4}), int32s({8, -8}) + floats(kV2, {0.5, 0.25})),
+       record("BlobScale", "a_scale_data_", floats(kV2, {0.25}) + int32s({0})),
+       convolution("lost", false, int8s({1}), floats(kV2, {0.5})),
        record("BlobScale", "y_scale_data_", int8s({-3}) + floats(kV2, {0.125}) + int32s({0})),
        convolution("new", false, int8s({5, 7}), int8s({1}) + floats(kV2, {0.5}))});
   return {{"quantized.tnnproto", text}, {"quantized.tnnmodel", weights}};

@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "formats/tnn/writer.h"
+#include "support/draft.h"
 #include "support/dump.h"
-#include "tensor/reader.h"
+#include "support/real_values.h"
 
 namespace netloupe::testing::tnn {
 namespace {
@@ -16,13 +17,6 @@ const Value& value_named(const Model& model, const std::string& name) {
     if (value.name == name) return value;
   }
   throw std::logic_error("no value " + name);
-}
-
-Floats real_values(const Model& model, const std::string& name) {
-  const TensorReader reader(value_named(model, name));
-  Floats numbers(reader.count());
-  reader.read_real(0, numbers);
-  return numbers;
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -141,10 +135,15 @@ TEST(TnnPair, WeightsCutOffKeepTheGraphAndTheEarlierWeights) {
 
 TEST(TnnWeights, DecodeToTheirValues) {
   EXPECT_THAT(real_values(open(version_1()), "conv.weight"), ElementsAre(1, -2, 0.5, 0));
+}
+
+TEST(TnnWeights, LoseTheScaleOfTheirInput) {
   const Model model = open(quantized());
-  EXPECT_THAT(real_values(model, "old.weight"), ElementsAre(0.5, -1, 0.75, 1));
+  // The stored scales are 0.5 and 0.25, and the input's channels have 2 and 4.
+  EXPECT_THAT(real_values(model, "old.weight"), ElementsAre(0.25, -0.25, 0.375, 0.25));
   EXPECT_THAT(real_values(model, "old.bias"), ElementsAre(4, -2));
-  EXPECT_THAT(real_values(model, "new.weight"), ElementsAre(2, 3));
+  EXPECT_THAT(real_values(model, "new.weight"), ElementsAre(8, 12));
+  EXPECT_THAT([&] { real_values(model, "lost.weight"); }, FailsWith("includes the input's"));
 }
 
 TEST(TnnWeights, TheEarliestFormHasNoMagicAndNoTypeNames) {
