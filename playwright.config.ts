@@ -9,8 +9,8 @@ function findChromium(): string | undefined {
 }
 
 export default defineConfig({
-  testDir: "tests/browser",
-  testMatch: "*.spec.ts",
+  testDir: "tests",
+  testMatch: ["browser/*.spec.ts", "released/*.spec.ts"],
   // Generous, because these only bound how long a failure takes on a busy machine.
   timeout: 90_000,
   expect: { timeout: 20_000 },
