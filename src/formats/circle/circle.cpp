@@ -2,15 +2,23 @@
 // https://github.com/Samsung/ONE/tree/master/res/CircleSchema
 #include "formats/circle/circle.h"
 
+#include <array>
 #include <utility>
 
 #include "circle_generated.h"
 #include "formats/circle/compiler_tables.h"
-#include "formats/circle/ggml.h"
+#include "formats/ggml/decoder.h"
 #include "formats/lite/lite.h"
 
 namespace netloupe::circle {
 namespace {
+
+// Circle numbers the encodings that it takes from GGML from -2 down.
+const ggml::BlockType* ggml_type(int number) {
+  constexpr std::array kNames{"Q4_0", "Q4_1", "Q8_0", "Q8_1"};
+  const auto index = static_cast<size_t>(-2 - number);
+  return index < kNames.size() ? ggml::block_type(kNames[index]) : nullptr;
+}
 
 class Circle final : public lite::Vendor {
  public:
@@ -23,7 +31,9 @@ class Circle final : public lite::Vendor {
     if (stored.type() == TensorType::CIRCLE_UINT4) data.type = ElementType::kUint4;
     if (stored.type() == TensorType::MXFP4) value.type_label = "mxfp4";
     if (stored.type() == TensorType::MXINT8) value.type_label = "mxint8";
-    apply_ggml_type(std::to_underlying(stored.type()), data, value);
+    if (const ggml::BlockType* blocks = ggml_type(std::to_underlying(stored.type()))) {
+      ggml::apply_block_type(*blocks, data, value);
+    }
     if (!data.bytes.empty() && is_compressed(stored)) {
       data.encoding = "compressed";
       data.unavailable = "it is compressed in a way that Circle doesn't document";

@@ -44,8 +44,6 @@ bool is_paddle_lite(std::string_view name, std::string_view head) {
 
 std::string_view other_format(std::string_view name, std::string_view head) {
   const bool is_zip = head.starts_with("PK\3\4");
-  if (head.starts_with("GGUF")) return "a GGUF model";
-  if (head.size() > 10 && head.substr(4, 6) == "\0\0\0\0{\""sv) return "a safetensors file";
   if (head.starts_with("\x89HDF")) return "a Keras or other HDF5 file";
   if (is_zip && (head.contains("keras_version") || name.ends_with(".keras"))) {
     return "a Keras model";

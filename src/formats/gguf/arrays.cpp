@@ -1,0 +1,51 @@
+#include "formats/gguf/arrays.h"
+
+namespace netloupe::gguf {
+namespace {
+
+class BigEndianDecoder final : public Decoder {
+ public:
+  BigEndianDecoder(Range bytes, size_t width) : bytes_(std::move(bytes)), width_(width) {}
+
+  void read(uint64_t first, std::span<uint8_t> out) const override {
+    bytes_.read(first * width_, out, "tensor data");
+    for (size_t offset = 0; offset < out.size(); offset += width_) {
+      std::ranges::reverse(out.subspan(offset, width_));
+    }
+  }
+
+ private:
+  Range bytes_;
+  size_t width_;
+};
+
+class StringDecoder final : public Decoder {
+ public:
+  StringDecoder(Range bytes, Dialect dialect) : bytes_(std::move(bytes)), dialect_(dialect) {}
+
+  std::vector<std::string> read_strings(uint64_t first, size_t count) const override {
+    Stream stream(bytes_, dialect_);
+    stream.take_strings(first, "a string");
+    std::vector<std::string> strings(count);
+    for (std::string& each : strings) each = stream.string("a string");
+    return strings;
+  }
+
+ private:
+  Range bytes_;
+  Dialect dialect_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Decoder> number_decoder(const Range& bytes, ElementType type,
+                                              Dialect dialect) {
+  if (!dialect.big_endian) return nullptr;
+  return std::make_shared<BigEndianDecoder>(bytes, byte_width(type));
+}
+
+std::shared_ptr<const Decoder> string_decoder(const Range& bytes, Dialect dialect) {
+  return std::make_shared<StringDecoder>(bytes, dialect);
+}
+
+}  // namespace netloupe::gguf
