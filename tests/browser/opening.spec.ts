@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { zipSync } from "fflate";
-import { formats } from "../../web/src/core/formats.ts";
 import { oneWeightModel, onnxModel } from "../support/onnx.ts";
+import { formats, mainSample } from "../support/samples.ts";
 import { expect, sample, test } from "./fixtures.ts";
 import { distFolder, type Site } from "./server.ts";
 
@@ -110,8 +110,8 @@ test("a download that breaks off says so", async ({ page, site }) => {
 
 for (const format of formats) {
   test(`showing a ${format} model takes at most 400 KB, gzipped`, async ({ page, site }) => {
-    const name = `convnet.${format === "tnn" ? "tnnproto" : format}`;
-    expect(await open(page, site, `/samples/${format}/${name}`)).toContain(name);
+    const path = mainSample(format);
+    expect(await open(page, site, `/samples/${path}`)).toContain(path.split("/")[1]);
     const own = site.requests.filter((path) => path.startsWith("/netloupe"));
     const sizes = own.map((path) => gzipSync(readFileSync(join(distFolder, path))).length);
     const total = sizes.reduce((sum, size) => sum + size);

@@ -66,7 +66,7 @@ test("Find answers on 100,000 nodes", async () => {
   assert.equal(session.search("v99999").matches[0].title, "v99999");
 });
 
-test("opening, drawing and closing 200 models leaves memory flat", async () => {
+test("opening, drawing, refusing and closing models leaves memory flat", async () => {
   // Each read is into the module's memory, which shows its size.
   let memory = 0;
   const watched = (bytes: Buffer) => ({
@@ -78,18 +78,48 @@ test("opening, drawing and closing 200 models leaves memory flat", async () => {
   });
   // Large enough that one leak in ten would outgrow the memory's slack.
   const heavy = oneWeightModel({ dims: [1024, 1024], values: new Float32Array(2 ** 20) });
-  const models = [heavy, heavy.subarray(0, 12), ...formats.map((f) => fs.readFileSync(convnet(f)))];
+  const cut = heavy.subarray(0, -100);
+  const models = [heavy, ...formats.map((format) => fs.readFileSync(convnet(format)))];
   let afterFirstRounds = 0;
-  for (let count = 0; count < 225; count++) {
-    const bytes = watched(models[count % models.length]);
-    const session = await openModel({ name: "model", bytes }).catch(() => undefined);
-    session?.search("conv");
-    session?.layers();
-    if (session) await Array.fromAsync(svgPieces(session.stage, { graph: 0 }));
-    session?.close();
-    if (count === 24) afterFirstRounds = memory;
+  for (let round = 0; round < 20; round++) {
+    await assert.rejects(openModel({ name: "model", bytes: watched(cut) }), { name: "ModelError" });
+    for (const model of models) {
+      const session = await openModel({ name: "model", bytes: watched(model) });
+      session.search("conv");
+      assert.ok(session.layers().rows.length > 0);
+      await Array.fromAsync(svgPieces(session.stage, { graph: 0 }));
+      await assert.rejects(Array.fromAsync(svgPieces(session.stage, { graph: 99 })));
+      session.close();
+    }
+    if (round === 2) afterFirstRounds = memory;
   }
   assert.ok(afterFirstRounds > heavy.length);
+  assert.equal(memory, afterFirstRounds);
+});
+
+test("a refusal frees what it held", async () => {
+  const core = await import("../../dist/core.js?refusals");
+  let memory = 0;
+  // All of its names and nodes are in memory by the time that the input's name is refused.
+  const nodes = Array.from({ length: 3000 }, (_, index) => ({
+    type: "Relu",
+    inputs: [`${"v".repeat(100)}${index}`],
+    outputs: [`${"v".repeat(100)}${index + 1}`],
+  }));
+  const model = onnxModel({ nodes });
+  const bytes = {
+    size: model.length,
+    read(offset: number, into: Uint8Array) {
+      memory = into.buffer.byteLength;
+      into.set(model.subarray(offset, offset + into.length));
+    },
+  };
+  let afterFirstRounds = 0;
+  for (let round = 0; round < 40; round++) {
+    const opening = core.openModel({ name: "a", bytes }, { inputs: { absent: [1] } });
+    await assert.rejects(opening, /absent/);
+    if (round === 2) afterFirstRounds = memory;
+  }
   assert.equal(memory, afterFirstRounds);
 });
 

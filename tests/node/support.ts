@@ -3,14 +3,14 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import type { TestContext } from "node:test";
+import { mainSample } from "../support/samples.ts";
 
 export const root = path.resolve(import.meta.dirname, "../..");
 export const cli = path.join(root, "dist/cli.js");
-export { formats } from "../../web/src/core/formats.ts";
+export { graphFormats as formats } from "../support/samples.ts";
 
 export const sample = (name: string) => path.join(root, "build/samples", name);
-export const convnet = (format: string) =>
-  sample(`${format}/convnet.${format === "tnn" ? "tnnproto" : format}`);
+export const convnet = (format: string) => sample(mainSample(format));
 
 export function netloupe(...args: string[]) {
   return spawnSync(process.execPath, [cli, ...args], { encoding: "utf8", maxBuffer: 2 ** 28 });

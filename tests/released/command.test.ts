@@ -115,8 +115,9 @@ test("layers prints, sorts and filters", (t) => {
   const rows = (flags: string) =>
     output(`layers dense.onnx --input x=2,4 --csv ${flags}`).trim().split(/\r?\n/);
   const [heading, first] = rows("--graph 0");
-  assert.equal(heading, "HEADING");
-  assert.equal(first, "FIRST");
+  const costs = "parameters,weight_bytes,macs,output_bytes";
+  assert.equal(heading, `graph,node,name,type,device,output_shape,inferred,${costs}`);
+  assert.equal(first, "0,0,dense,MatMul,,2x3,true,12,48,24,24");
   assert.match(rows("--sort name")[1], /act/);
   for (const key of ["type", "device", "shape", "parameters", "weight-bytes", "output-bytes"]) {
     assert.equal(rows(`--sort ${key}`).length, 3);

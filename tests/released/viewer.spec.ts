@@ -101,7 +101,14 @@ test("CSS properties reach inside", async ({ page, site }) => {
   const used = await page.locator("netloupe-viewer *").evaluateAll((elements) =>
     elements.flatMap((element) => {
       const css = getComputedStyle(element);
-      return [css.color, css.backgroundColor, css.fill, css.stroke, css.borderRadius, css.fontFamily];
+      return [
+        css.color,
+        css.backgroundColor,
+        css.fill,
+        css.stroke,
+        css.borderRadius,
+        css.fontFamily,
+      ];
     }),
   );
   const wanted = [...colors.map((_, index) => `rgb(${index}, 2, 3)`), "13px", "cursive"];

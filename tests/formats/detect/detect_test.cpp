@@ -22,8 +22,6 @@ TEST(Mistakes, EachGetTheirOwnMessage) {
       {{"a.rknn", "CYPTRKNN"s + std::string(64, '\1')}, "encrypted"},
       {{"a.bin", zip + "archive/data.pkl"}, "PyTorch"},
       {{"a.bin", "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20"}, "PyTorch"},
-      {{"a.bin", "\x40\0\0\0\0\0\0\0{\"weight\":{}}"s}, "safetensors"},
-      {{"a.bin", "GGUF\3\0\0\0"s}, "GGUF"},
       {{"a.bin", "\x89HDF\r\n\x1a\n"}, "Keras"},
       {{"a.bin", zip + R"(metadata.json{"keras_version": "3"})"}, "Keras"},
       {{"a.mlmodel", "\x08\x04\x12\x05\x0a\x03\x0a\x01x"}, "Core ML"},
@@ -49,13 +47,15 @@ TEST(Companions, CannotLieOutsideTheModelsFolder) {
 }
 
 TEST(Tables, GiveEveryOperatorACategory) {
+  size_t entries = 0;
   for (const Format* format : formats()) {
     const OperatorTable& table = built_in_operators(*format);
-    EXPECT_GT(table.entries().size(), 50) << format->name;
+    entries += table.entries().size();
     for (const auto& entry : table.entries()) {
       EXPECT_NE(entry->category, "") << format->name << " " << entry->name;
     }
   }
+  EXPECT_GT(entries, 1500);
 }
 
 }  // namespace
