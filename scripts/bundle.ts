@@ -25,14 +25,23 @@ const pageUsesWidget: Plugin = {
   resolveId: (id) => (id.endsWith("/netloupe.ts") ? { id: "./netloupe.js", external: true } : null),
 };
 
-async function bundle(input: string, name: string, extra: InlineConfig = {}): Promise<void> {
+/** What the first picture needs is one chunk, and each `import()` leads to others. */
+const chunks = {
+  chunkFileNames: "netloupe-[name].js",
+  codeSplitting: { groups: [{ name: "viewer", tags: ["$initial" as const] }] },
+};
+
+async function bundle(
+  input: string,
+  name: string,
+  { isSplit, ...extra }: InlineConfig & { isSplit?: boolean } = {},
+): Promise<void> {
   await build({
     configFile: false,
     root: at("web"),
     base: "./",
     logLevel: "warn",
     publicDir: false,
-    define: { NETLOUPE_VERSION: JSON.stringify(version) },
     resolve: {
       alias: [
         { find: "#generated", replacement: at("build/generated") },
@@ -43,6 +52,7 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
       ],
     },
     ...extra,
+    define: { NETLOUPE_VERSION: JSON.stringify(version), ...extra.define },
     plugins: [keepUrls, recordPackages, ...(extra.plugins ?? [])],
     build: {
       outDir: at("dist"),
@@ -53,7 +63,11 @@ async function bundle(input: string, name: string, extra: InlineConfig = {}): Pr
       rolldownOptions: {
         input: at(input),
         preserveEntrySignatures: input.endsWith(".html") ? false : "strict",
-        output: { entryFileNames: name, assetFileNames: "page[extname]", codeSplitting: false },
+        output: {
+          entryFileNames: name,
+          assetFileNames: "page[extname]",
+          ...(isSplit ? chunks : { codeSplitting: false }),
+        },
       },
       ...extra.build,
     },
@@ -100,7 +114,9 @@ function writeAssetUrls(): void {
 
 writeAssetUrls();
 fs.rmSync(at("dist"), { recursive: true, force: true });
-await bundle("web/src/netloupe.ts", "netloupe.js");
+await bundle("web/src/netloupe.ts", "netloupe.js", { isSplit: true });
+// It may run from a blob: URL, against which no name can be resolved.
+await bundle("web/src/inline.ts", "inline.js", { define: { "import.meta.url": '"netloupe:/"' } });
 await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
 await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageUsesWidget] });

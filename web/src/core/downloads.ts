@@ -1,16 +1,6 @@
 // The core's own files, which are downloaded once for all viewers on a page.
 import { assetUrls } from "#generated/asset-urls.js";
-
-async function download(url: URL): Promise<ArrayBuffer> {
-  // Node can't fetch a file. Asking for its module this way keeps bundlers from following it.
-  if (url.protocol === "file:" && globalThis.process?.getBuiltinModule) {
-    return new Uint8Array(globalThis.process.getBuiltinModule("node:fs").readFileSync(url)).buffer;
-  }
-  const response = await fetch(url).catch(() => undefined);
-  if (response?.ok) return response.arrayBuffer();
-  const cause = response ? `HTTP ${response.status}` : "no connection, CORS or the page's policy";
-  throw new Error(`netloupe's core could not be loaded from ${url} (${cause}).`);
-}
+import { readOwnFile } from "./own-files.ts";
 
 /** Keeps the result, but not a failure. */
 function once<Result>(make: () => Promise<Result>): () => Promise<Result> {
@@ -26,11 +16,11 @@ function once<Result>(make: () => Promise<Result>): () => Promise<Result> {
 
 // Not compileStreaming, which refuses a server that gives .wasm the wrong type.
 export const compileCore = once(async () =>
-  WebAssembly.compile(await download(new URL("./netloupe.wasm", import.meta.url))),
+  WebAssembly.compile(await readOwnFile(new URL("./netloupe.wasm", import.meta.url))),
 );
 
 const assetLoaders = new Map(
-  Object.entries(assetUrls).map(([format, url]) => [format, once(() => download(url))]),
+  Object.entries(assetUrls).map(([format, url]) => [format, once(() => readOwnFile(url))]),
 );
 
 export function loadAssets(format: string): Promise<ArrayBuffer> {

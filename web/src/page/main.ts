@@ -1,7 +1,7 @@
 // The static page: the element at full size, through its public interface alone.
 import "../netloupe.ts";
 import type { NetloupeViewer } from "../netloupe.ts";
-import { ADDRESSED, readAddress, writeAddress } from "./address.ts";
+import { syncAddress } from "./address.ts";
 import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
 
 const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
@@ -10,16 +10,15 @@ const urlForm = document.querySelector("form") as HTMLFormElement;
 const sampleLink = document.querySelector("#sample") as HTMLAnchorElement;
 
 restorePreferences(viewer);
-readAddress(viewer);
-addEventListener("popstate", () => readAddress(viewer));
+syncAddress(viewer);
 
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {
-    if (name === "src") document.title = "netloupe";
+    // The viewer follows its attributes a moment after they change.
+    if (name === "src") setTimeout(showTitle);
     if (name && PREFERENCES.includes(name)) rememberPreference(name, viewer.getAttribute(name));
   }
-  writeAddress(viewer);
-}).observe(viewer, { attributeFilter: [...PREFERENCES, ...ADDRESSED] });
+}).observe(viewer, { attributeFilter: [...PREFERENCES, "src"] });
 
 picker.addEventListener("change", () => {
   const files = [...(picker.files ?? [])];
@@ -39,9 +38,9 @@ sampleLink.addEventListener("click", (event) => {
   viewer.src = "sample.onnx";
 });
 
-viewer.addEventListener("load", ({ detail }) => {
-  document.title = `${detail.model.name} · netloupe`;
-});
-viewer.addEventListener("error", () => {
-  document.title = "netloupe";
-});
+function showTitle() {
+  document.title = viewer.model ? `${viewer.model.name} · netloupe` : "netloupe";
+}
+
+viewer.addEventListener("load", showTitle);
+viewer.addEventListener("error", showTitle);

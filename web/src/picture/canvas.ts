@@ -1,13 +1,11 @@
-// The live drawing. types.ts says what each member does.
+// The live drawing of one model, with its minimap and legend.
 import type { Remote } from "comlink";
-import { type Camera, clamp, fitted, MOST_SCALE, revealing } from "./camera.ts";
+import { type Camera, clamp, fitted, MOST_SCALE, revealing, type Size } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
 import { legendMarkup } from "./legend.ts";
 import type { BoxLocation, FocusStep, Renderer, Rendering, SceneRequest } from "./renderer.ts";
 import {
-  type Canvas,
-  type CanvasEvents,
   defaultViewOptions,
   type Highlight,
   type Overlay,
@@ -17,89 +15,93 @@ import {
   type ViewOptions,
   type Viewport,
 } from "./types.ts";
-import { ViewportController } from "./viewport-controller.ts";
+import { ViewportController, type ViewportEvents } from "./viewport-controller.ts";
 import { tag } from "./xml.ts";
 
 const ZOOM_STEP = 1.3;
 
-/** A task that may leave the camera to glide somewhere once its turn is over. */
-type Action = (renderer: Remote<Renderer>) => Promise<Camera | undefined>;
+/** These tell of what the user does. Methods that you call yourself fire only `view`. */
+export interface CanvasEvents extends ViewportEvents {
+  /** A click or Enter on a node or a value, which is already drawn as selected; null for neither. */
+  select(target: Target | null): void;
+  /** A click on a node's subgraph row, or Shift+Enter on the node. Call show() to follow it. */
+  enter(graph: number, fromNode: number): void;
+}
 
-export class GraphCanvas implements Canvas {
+export interface ShowOptions {
+  /** Without one, the whole graph shows if it is readable at that size, else its inputs. */
+  viewport?: Viewport;
+  selection?: Target | null;
+  /** Brings the selection into view. */
+  reveal?: boolean;
+  /** The size that the element will have, if it has none yet. */
+  screen?: Size;
+}
+
+export interface CanvasSettings {
+  theme: Theme;
+  /** What the wheel does. Ctrl+wheel and a pinch always zoom. */
+  wheel: "scroll" | "zoom";
+  /** While true, the wheel and one-finger swipes scroll the page. */
+  passive: boolean;
+  /** It appears only while some of the graph is out of view. */
+  minimap: boolean;
+  options: ViewOptions;
+  overlay: Overlay | null;
+}
+
+/**
+ * Append `element` to a shadow root, give it a size, and adopt `canvasStyles` from styles.ts.
+ * Calls take effect in order, and resolve once their result is painted (at once in a hidden tab).
+ */
+export class GraphCanvas {
+  /** Focusable. Boxes in view have data-node, data-value or data-group, and the class `selected`. */
   readonly element = html("div", "nl-canvas nl-light");
   readonly #legend = html("div", "nl-legend");
   readonly #liveRegion = html("div", "nl-live-region");
+  readonly #renderer: Remote<Renderer>;
   readonly #events: CanvasEvents;
   readonly #controller: ViewportController;
-  readonly #resizing = new ResizeObserver(() => this.#resized());
-  #options: ViewOptions = defaultViewOptions;
+  #options = defaultViewOptions;
   #overlay: Overlay | null = null;
-  /** The graph opened while the element had no size, so its camera was a guess. */
-  #openedUnseen = false;
+  #hasGraph = false;
+  /** How the graph was shown while the element had no size, so that its camera is a guess. */
+  #shownUnseen: ShowOptions | undefined;
 
-  constructor(events: CanvasEvents = {}) {
+  /** It stops when the signal aborts, as the renderer's calls must too. */
+  constructor(renderer: Remote<Renderer>, events: CanvasEvents, signal: AbortSignal) {
+    this.#renderer = renderer;
     this.#events = events;
-    this.#controller = new ViewportController(events);
+    const controller = new ViewportController(renderer, events);
+    this.#controller = controller;
     const { element } = this;
     element.tabIndex = 0;
     element.role = "application";
     element.ariaLabel = "Graph. Arrow keys walk from node to node, and Enter selects.";
     this.#legend.hidden = true;
     this.#liveRegion.ariaLive = "polite";
-    element.append(
-      this.#controller.surface,
-      this.#controller.minimap.element,
-      this.#legend,
-      this.#liveRegion,
-    );
-    this.#resizing.observe(element);
+    element.append(controller.surface, controller.minimap.element, this.#legend, this.#liveRegion);
+
+    const resizes = new ResizeObserver(() => this.#resized());
+    resizes.observe(element);
+    signal.addEventListener("abort", () => {
+      resizes.disconnect();
+      controller.destroy();
+    });
 
     const actions: Actions = {
       isHorizontal: () => this.#options.direction === "horizontal",
       choose: (target) => this.#choose(target),
-      toggleGroup: (group) => this.toggleGroup(group),
-      enter: (graph, fromNode) => events.enter?.(graph, fromNode),
+      toggleGroup: (group) => this.#act(() => this.#change({ toggle: group })),
+      enter: (graph, fromNode) => events.enter(graph, fromNode),
       jump: (value) => this.jump(value),
       walk: (step) => this.#walk(step),
     };
-    listenToPointer(this.#controller, actions);
-    listenToKeys(element, this.#controller, actions);
+    listenToPointer(controller, actions);
+    listenToKeys(element, controller, actions);
   }
 
-  get theme(): Theme {
-    return this.element.classList.contains("nl-dark") ? "dark" : "light";
-  }
-
-  set theme(theme: Theme) {
-    this.element.classList.replace(`nl-${this.theme}`, `nl-${theme}`);
-  }
-
-  get wheel(): "scroll" | "zoom" {
-    return this.#controller.gestures.wheel;
-  }
-
-  set wheel(wheel: "scroll" | "zoom") {
-    this.#controller.gestures.wheel = wheel;
-  }
-
-  get passive(): boolean {
-    return this.#controller.gestures.passive;
-  }
-
-  set passive(passive: boolean) {
-    this.#controller.gestures.passive = passive;
-    this.element.classList.toggle("nl-passive", passive);
-  }
-
-  get minimap(): boolean {
-    return this.#controller.minimap.enabled;
-  }
-
-  set minimap(enabled: boolean) {
-    this.#controller.minimap.enabled = enabled;
-    this.#controller.minimap.place(this.#controller.view);
-  }
-
+  /** null until something is shown. */
   get scene(): SceneInfo | null {
     return this.#controller.scene;
   }
@@ -108,151 +110,147 @@ export class GraphCanvas implements Canvas {
     return this.#controller.viewport;
   }
 
-  attach(renderer: Remote<Renderer> | null): void {
-    this.#controller.attach(renderer);
-    this.element.classList.remove("drawn");
-    this.#legend.hidden = true;
-    this.#liveRegion.textContent = "";
-  }
+  /** Costs nothing where nothing has changed. New options keep the selection in place. */
+  configure({ theme, wheel, passive, minimap, options, overlay }: CanvasSettings): void {
+    const controller = this.#controller;
+    this.element.classList.toggle("nl-dark", theme === "dark");
+    this.element.classList.toggle("nl-light", theme === "light");
+    this.element.classList.toggle("nl-passive", passive);
+    Object.assign(controller.gestures, { wheel, passive });
+    controller.minimap.enabled = minimap;
+    controller.minimap.place(controller.view);
 
-  async show(graph: number, options: ViewOptions, viewport?: Viewport): Promise<void> {
-    this.#options = { ...options };
-    await this.#controller.run(async (renderer) => {
-      this.#openedUnseen = !this.#measure() && !viewport;
-      const { screen } = this.#controller.gestures;
-      this.#present(renderer, await renderer.open(this.#request(graph), screen, viewport));
-    });
-    await painted();
-  }
-
-  setOptions(options: ViewOptions): Promise<void> {
-    this.#options = { ...options };
-    return this.#act((renderer) => this.#change(renderer));
-  }
-
-  setOverlay(overlay: Overlay | null): Promise<void> {
-    if (overlay === null && this.#overlay === null) return Promise.resolve();
+    const hasNewOptions = JSON.stringify(options) !== JSON.stringify(this.#options);
+    if (!hasNewOptions && overlay === this.#overlay) return;
+    this.#options = options;
     this.#overlay = overlay;
-    return this.#act((renderer) => this.#change(renderer));
+    if (this.#hasGraph) controller.report(this.refresh());
   }
 
-  toggleGroup(group: number): Promise<void> {
-    return this.#act((renderer) => this.#change(renderer, { toggle: group }));
-  }
-
-  select(target: Target | null, { reveal = true } = {}): Promise<void> {
-    return this.#act(async (renderer) => {
-      await renderer.mark({ selection: target });
-      await this.#controller.redraw(renderer);
-      return target && reveal ? this.#reveal(renderer, target) : undefined;
+  /** Shows a graph with nothing highlighted. Each graph remembers its open groups. */
+  show(graph: number, how: ShowOptions): Promise<void> {
+    this.#hasGraph = true;
+    return this.#controller.run(async () => {
+      const hasSize = this.#resize(how.screen);
+      this.#shownUnseen = hasSize || how.viewport ? undefined : how;
+      await this.#open(graph, how);
     });
   }
 
-  reveal(target: Target): Promise<void> {
-    return this.#act((renderer) => this.#reveal(renderer, target));
+  /** Asks the core for the scene again, as is needed after its shapes or columns have changed. */
+  refresh(): Promise<void> {
+    return this.#act(() => this.#change());
+  }
+
+  /** A selected value lights all its edges. To reveal it opens the groups that hide it. */
+  select(target: Target | null, { reveal = true } = {}): Promise<void> {
+    return this.#act(async () => {
+      await this.#renderer.mark({ selection: target });
+      if (this.#shownUnseen) this.#shownUnseen = { selection: target, reveal };
+      await this.#controller.redraw();
+      return target && reveal ? this.#reveal(target) : undefined;
+    });
   }
 
   highlight(highlight: Highlight | null): Promise<void> {
-    return this.#act(async (renderer) => {
-      await renderer.mark({ highlight });
-      await this.#controller.redraw(renderer);
+    return this.#act(async () => {
+      await this.#renderer.mark({ highlight });
+      await this.#controller.redraw();
       return undefined;
     });
   }
 
+  /** Goes to the far end of a value's edges, as a double click on an edge does. */
   jump(value: number): Promise<void> {
-    return this.#act(async (renderer) =>
-      this.#focus(renderer, await renderer.jump(value, this.#controller.destinationView)),
+    return this.#act(async () =>
+      this.#focus(await this.#renderer.jump(value, this.#controller.destinationView)),
     );
   }
 
-  fit(): void {
-    if (this.scene) this.#goTo(fitted(this.scene, this.#controller.gestures.screen));
+  fit(): Promise<void> {
+    return this.#act(async () => {
+      this.#resize();
+      return this.scene ? fitted(this.scene, this.#controller.gestures.screen) : undefined;
+    });
   }
 
   zoomIn(): void {
-    this.#zoomTo(this.#controller.gestures.destination.scale * ZOOM_STEP);
+    this.#zoomTo((scale) => scale * ZOOM_STEP);
   }
 
   zoomOut(): void {
-    this.#zoomTo(this.#controller.gestures.destination.scale / ZOOM_STEP);
+    this.#zoomTo((scale) => scale / ZOOM_STEP);
   }
 
   actualSize(): void {
-    this.#zoomTo(1);
+    this.#zoomTo(() => 1);
   }
 
-  restore(viewport: Viewport): Promise<void> {
-    return this.#act((renderer) => this.#cutTo(renderer, viewport));
-  }
-
-  destroy(): void {
-    this.attach(null);
-    this.#resizing.disconnect();
-    this.#controller.gestures.destroy();
-    this.element.remove();
-  }
-
-  #request(graph: number): SceneRequest {
+  #request(graph = this.scene?.graph ?? 0): SceneRequest {
     return { graph, options: this.#options, overlay: this.#overlay };
   }
 
-  /** Returns whether the element has a size. */
-  #measure(): boolean {
-    const { clientWidth: width, clientHeight: height } = this.element;
-    if (width === 0 || height === 0) return false;
-    this.#controller.resize({ width, height });
-    return true;
+  /** Returns whether there is a size. */
+  #resize(size: Size = { width: this.element.clientWidth, height: this.element.clientHeight }) {
+    const hasSize = size.width > 0 && size.height > 0;
+    if (hasSize) this.#controller.resize(size);
+    return hasSize;
   }
 
   #resized(): void {
-    if (!this.#measure() || !this.#openedUnseen) return;
-    this.#openedUnseen = false;
-    this.#controller.report(this.#act((renderer) => this.#cutTo(renderer, undefined)));
+    const how = this.#shownUnseen;
+    if (!this.#resize() || !how || !this.scene) return;
+    this.#controller.report(this.show(this.scene.graph, { ...how, screen: undefined }));
   }
 
-  async #act(action: Action): Promise<void> {
+  /** Nothing is drawn until the selection is in view, so that no other view flashes by first. */
+  async #open(graph: number, { viewport, selection, reveal }: ShowOptions): Promise<void> {
+    const renderer = this.#renderer;
+    const request = this.#request(graph);
+    const { screen } = this.#controller.gestures;
+    let rendering = await renderer.open(request, screen, viewport);
+    if (selection) {
+      await renderer.mark({ selection });
+      const place = reveal ? await renderer.locate(selection) : null;
+      const camera = place ? revealing(place.rect, rendering.camera, screen) : rendering.camera;
+      rendering = place?.hidden
+        ? await renderer.change({ ...request, reveal: selection }, camera, screen)
+        : { ...rendering, camera, tile: await renderer.tile(camera, screen) };
+    }
+    this.#present(rendering);
+  }
+
+  /** The action may name a camera to go to. A glide there doesn't hold up the next action. */
+  async #act(action: () => Promise<Camera | undefined>): Promise<void> {
     const controller = this.#controller;
     let glide: Promise<void> | undefined;
-    await controller.run(async (renderer) => {
-      const camera = controller.scene ? await action(renderer) : undefined;
-      if (!camera || !controller.isCurrent(renderer)) return;
+    await controller.run(async () => {
+      const camera = controller.scene ? await action() : undefined;
+      if (!camera) return;
       if (controller.isNear(camera)) glide = controller.gestures.glideTo(camera);
-      else await controller.cutTo(renderer, camera);
+      else await controller.cutTo(camera);
     });
     await glide;
     await painted();
   }
 
-  #present(renderer: Remote<Renderer>, rendering: Rendering): void {
-    if (!this.#controller.isCurrent(renderer)) return;
+  #present(rendering: Rendering): void {
     this.#controller.present(rendering);
-    this.#drawLegend(rendering.scene);
-    this.element.classList.add("drawn");
-  }
-
-  #drawLegend(scene: SceneInfo): void {
-    const { markup, width, height } = legendMarkup(scene.legend, this.#overlay);
+    const { markup, width, height } = legendMarkup(rendering.scene.legend, this.#overlay);
     this.#legend.innerHTML = markup && tag("svg", { width, height }, markup);
     this.#legend.hidden = !markup;
   }
 
-  async #change(renderer: Remote<Renderer>, extra?: Partial<SceneRequest>): Promise<undefined> {
+  async #change(extra?: Partial<SceneRequest>): Promise<undefined> {
     const { destination, screen } = this.#controller.gestures;
-    const request = { ...this.#request(this.scene?.graph ?? 0), ...extra };
-    this.#present(renderer, await renderer.change(request, destination, screen));
+    const request = { ...this.#request(), ...extra };
+    this.#present(await this.#renderer.change(request, destination, screen));
   }
 
-  async #cutTo(renderer: Remote<Renderer>, viewport: Viewport | undefined): Promise<undefined> {
-    const camera = await renderer.cameraAt(viewport, this.#controller.gestures.screen);
-    await this.#controller.cutTo(renderer, camera);
-  }
-
-  async #reveal(renderer: Remote<Renderer>, target: Target): Promise<Camera | undefined> {
-    const place = await renderer.locate(target);
-    this.#openedUnseen = false;
-    this.#measure();
-    if (place?.hidden) return this.#change(renderer, { reveal: target });
+  async #reveal(target: Target): Promise<Camera | undefined> {
+    const place = await this.#renderer.locate(target);
+    this.#resize();
+    if (place?.hidden) return this.#change({ reveal: target });
     return place ? this.#cameraFor(place) : undefined;
   }
 
@@ -262,36 +260,30 @@ export class GraphCanvas implements Canvas {
     return camera === destination ? undefined : camera;
   }
 
-  async #focus(renderer: Remote<Renderer>, place: BoxLocation | null): Promise<Camera | undefined> {
+  async #focus(place: BoxLocation | null): Promise<Camera | undefined> {
     if (!place) return undefined;
-    await this.#controller.redraw(renderer);
+    await this.#controller.redraw();
     this.#liveRegion.textContent = place.text;
     return this.#cameraFor(place);
   }
 
   #walk(step: FocusStep): Promise<void> {
-    return this.#act(async (renderer) => {
-      const place = await renderer.step(step, this.#controller.destinationView);
-      if (place?.target) this.#events.focus?.(place.target, place.text);
-      return this.#focus(renderer, place);
-    });
+    return this.#act(async () =>
+      this.#focus(await this.#renderer.step(step, this.#controller.destinationView)),
+    );
   }
 
   #choose(target: Target | null): Promise<void> {
     const drawn = this.select(target, { reveal: false });
-    this.#events.select?.(target);
+    this.#events.select(target);
     return drawn;
   }
 
-  #zoomTo(scale: number): void {
-    const { destination, leastScale } = this.#controller.gestures;
-    this.#goTo({ ...destination, scale: clamp(scale, leastScale, MOST_SCALE) });
-  }
-
-  #goTo(camera: Camera): void {
-    const controller = this.#controller;
-    if (!controller.scene) return;
-    const isNear = controller.isNear(camera);
-    controller.report(isNear ? controller.gestures.glideTo(camera) : this.#act(async () => camera));
+  #zoomTo(nextScale: (scale: number) => number): void {
+    const zoom = async () => {
+      const { destination, leastScale } = this.#controller.gestures;
+      return { ...destination, scale: clamp(nextScale(destination.scale), leastScale, MOST_SCALE) };
+    };
+    this.#controller.report(this.#act(zoom));
   }
 }

@@ -34,11 +34,7 @@ export function listenToPointer(controller: ViewportController, actions: Actions
     if (!controller.scene) return undefined;
     const point = scenePoint(event);
     const reach = event.pointerType === "touch" ? FINGER_REACH : MOUSE_REACH;
-    let hit: Hit | undefined;
-    await controller.run(async (renderer) => {
-      hit = await renderer.hitTest(point, reach / gestures.camera.scale);
-    });
-    return hit;
+    return controller.run(() => controller.renderer.hitTest(point, reach / gestures.camera.scale));
   }
 
   async function click(event: PointerEvent): Promise<void> {
@@ -97,12 +93,8 @@ export function listenToKeys(
 ): void {
   const { gestures } = controller;
 
-  async function focusedPlace(): Promise<BoxLocation | null> {
-    let place: BoxLocation | null = null;
-    await controller.run(async (renderer) => {
-      place = await renderer.step(undefined, controller.destinationView);
-    });
-    return place;
+  function focusedPlace(): Promise<BoxLocation | null> {
+    return controller.run(() => controller.renderer.step(undefined, controller.destinationView));
   }
 
   async function activate(enters: boolean): Promise<void> {

@@ -1,18 +1,23 @@
 // Keeps what is on the screen in step with the camera and with the renderer in the worker.
 import type { Remote } from "comlink";
+import { TaskQueue } from "../tasks/task-queue.ts";
 import { type Camera, type Rect, type Size, viewOf } from "./camera.ts";
 import { html } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
 import { type Renderer, type Rendering, type Tile, viewportOf } from "./renderer.ts";
-import { TaskQueue } from "./task-queue.ts";
 import { TileView } from "./tile-view.ts";
-import type { CanvasEvents, SceneInfo, Viewport } from "./types.ts";
+import type { SceneInfo, Viewport } from "./types.ts";
 
 const REST_MILLISECONDS = 120;
 const DOUBLE_CLICK_MILLISECONDS = 700;
 
-export type Task = (renderer: Remote<Renderer>) => Promise<void>;
+export interface ViewportEvents {
+  /** The view came to rest after a pan, a zoom or a new layout. */
+  view(): void;
+  /** Work that no promise waits for has failed. */
+  error(error: Error): void;
+}
 
 export class ViewportController {
   readonly tiles = new TileView();
@@ -22,15 +27,16 @@ export class ViewportController {
     this.gestures.moveTo({ ...this.gestures.camera, ...point }),
   );
   scene: SceneInfo | null = null;
-  readonly #events: CanvasEvents;
-  #renderer: Remote<Renderer> | null = null;
-  #queue = new TaskQueue();
+  readonly renderer: Remote<Renderer>;
+  readonly #events: ViewportEvents;
+  readonly #queue = new TaskQueue();
   #clickTime = -Infinity;
   #isRefreshing = false;
   #isMinimapStale = false;
   #rest: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(events: CanvasEvents) {
+  constructor(renderer: Remote<Renderer>, events: ViewportEvents) {
+    this.renderer = renderer;
     this.#events = events;
     this.surface.addEventListener("click", () => {
       this.#clickTime = performance.now();
@@ -50,31 +56,20 @@ export class ViewportController {
     return viewportOf(this.gestures.destination, this.tiles.tile?.anchor ?? null);
   }
 
-  attach(renderer: Remote<Renderer> | null): void {
-    this.#queue.abandon();
-    this.#queue = new TaskQueue();
-    this.#renderer = renderer;
-    this.#isRefreshing = false;
-    this.scene = null;
-    clearTimeout(this.#rest);
-    this.gestures.setBounds(this.gestures.screen, null);
-    this.tiles.draw(null);
-    this.minimap.clear();
-  }
-
-  /** Tasks take turns, so that each finds the screen and the renderer with the same scene. */
-  run(task: Task): Promise<void> {
-    const renderer = this.#renderer;
-    return renderer ? this.#queue.add(() => task(renderer)) : Promise.resolve();
+  /** Tasks run in order, so that each finds the screen and the renderer with the same scene. */
+  run<Result>(task: () => Promise<Result>): Promise<Result> {
+    return this.#queue.add(task);
   }
 
   /** For work that nobody waits for. */
-  report(work: Promise<void>): void {
-    work.catch((error) => this.#events.error?.(error));
+  report(work: Promise<unknown>): void {
+    work.catch((error) => this.#events.error(error));
   }
 
-  isCurrent(renderer: Remote<Renderer>): boolean {
-    return renderer === this.#renderer;
+  destroy(): void {
+    this.scene = null;
+    clearTimeout(this.#rest);
+    this.gestures.destroy();
   }
 
   /** The top of the view and its middle across stay where they are. */
@@ -97,9 +92,9 @@ export class ViewportController {
   }
 
   /** Draws again, as after a change of marks. */
-  async redraw(renderer: Remote<Renderer>): Promise<void> {
+  async redraw(): Promise<void> {
     this.#isMinimapStale = true;
-    await this.#fetchTile(renderer);
+    await this.#fetchTile();
     this.#moved();
   }
 
@@ -113,9 +108,9 @@ export class ViewportController {
   }
 
   /** Moves at once, with no frame in which the screen is blank. */
-  async cutTo(renderer: Remote<Renderer>, camera: Camera): Promise<void> {
-    const tile = await renderer.tile(camera, this.gestures.screen);
-    if (this.isCurrent(renderer)) this.#cut(camera, tile);
+  async cutTo(camera: Camera): Promise<void> {
+    const tile = await this.renderer.tile(camera, this.gestures.screen);
+    this.#cut(camera, tile);
   }
 
   #cut(camera: Camera, tile: Tile): void {
@@ -130,17 +125,14 @@ export class ViewportController {
     this.minimap.place(this.view);
     if (!this.tiles.serves(camera, screen)) this.#refresh();
     clearTimeout(this.#rest);
-    this.#rest = setTimeout(
-      () => this.report(this.run((renderer) => this.#settle(renderer))),
-      REST_MILLISECONDS,
-    );
+    this.#rest = setTimeout(() => this.report(this.run(() => this.#settle())), REST_MILLISECONDS);
   }
 
   #refresh(): void {
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
-    const task: Task = async (renderer) => {
-      await this.#fetchTile(renderer, this.tiles.ahead(this.gestures.camera)).finally(() => {
+    const task = async () => {
+      await this.#fetchTile(this.tiles.ahead(this.gestures.camera)).finally(() => {
         this.#isRefreshing = false;
       });
       if (this.scene && !this.tiles.serves(this.gestures.camera, this.gestures.screen)) {
@@ -150,26 +142,24 @@ export class ViewportController {
     this.report(this.run(task));
   }
 
-  async #fetchTile(renderer: Remote<Renderer>, camera = this.gestures.camera): Promise<void> {
-    const tile = await renderer.tile(camera, this.gestures.screen);
-    if (!this.isCurrent(renderer)) return;
+  async #fetchTile(camera = this.gestures.camera): Promise<void> {
+    const tile = await this.renderer.tile(camera, this.gestures.screen);
     this.tiles.draw(tile);
     this.tiles.place(this.gestures.camera, this.gestures.screen);
   }
 
   /** The work that can wait until the view is at rest: a sharp tile, and the minimap. */
-  async #settle(renderer: Remote<Renderer>): Promise<void> {
+  async #settle(): Promise<void> {
     const { scene } = this;
     if (!scene) return;
-    await this.#fetchTile(renderer);
+    await this.#fetchTile();
     if (this.#isMinimapStale) {
       this.#isMinimapStale = false;
       const size = minimapSize(scene, this.gestures.screen);
-      const markup = await renderer.overview(scene, size);
-      if (!this.isCurrent(renderer)) return;
+      const markup = await this.renderer.overview(scene, size);
       this.minimap.draw(scene, size, markup);
       this.minimap.place(this.view);
     }
-    if (this.isCurrent(renderer)) this.#events.view?.(this.viewport);
+    this.#events.view();
   }
 }

@@ -2,8 +2,14 @@
 import type { ModelInfo } from "../core/types.ts";
 import type { Progress } from "../worker/protocol.ts";
 
+/** Bytes with the name of their file, by which a model finds its companions. */
+export interface NamedBytes {
+  name: string;
+  bytes: Blob | BufferSource;
+}
+
 /** A string is a URL, relative to the page. */
-export type ModelSource = File | Blob | BufferSource | URL | string;
+export type ModelSource = File | Blob | BufferSource | NamedBytes | URL | string;
 
 export interface OpenOptions {
   /** Operator tables for this model, over those of the `metadata` attribute. */

@@ -1,50 +1,87 @@
-// The element's attributes as properties. The attribute is the only copy of each setting, so the
-// two can't disagree, and a page can watch the attributes to learn what the user changed.
+// The element's attributes, each declared once. A page can watch them to learn what the reader
+// changed, and those with a `parameter` make up a link.
 import { defaultViewOptions, type ViewOptions } from "../picture/types.ts";
 
-/** The first keyword is the default, which also stands in for an unknown one. */
-const KEYWORDS = {
-  theme: ["auto", "light", "dark"],
-  direction: ["vertical", "horizontal"],
-  groups: ["auto", "none", "all"],
-  wheel: ["scroll", "zoom"],
-  chrome: ["full", "minimal", "none"],
-  loading: ["lazy", "eager"],
-} as const;
-const TEXTS = ["src", "companions", "metadata", "graph", "node", "value", "show"] as const;
-export const DETAILS = ["attributes", "weights", "names", "shapes"] as const;
+export interface Attribute {
+  /** The first is the default, which also stands in for an unknown keyword. */
+  keywords?: readonly string[];
+  /** Its name in a link. Such an attribute describes one model, so the next doesn't inherit it. */
+  parameter?: string;
+  /** Its items are apart by spaces, and its parameter is repeated. */
+  isList?: boolean;
+}
 
-export type Keyword<Name extends keyof typeof KEYWORDS> = (typeof KEYWORDS)[Name][number];
+const TABLE = {
+  src: { parameter: "url" },
+  companions: { parameter: "companion", isList: true },
+  metadata: { parameter: "metadata", isList: true },
+  compare: { parameter: "compare" },
+  inputs: { parameter: "input", isList: true },
+  graph: { parameter: "graph" },
+  node: { parameter: "node" },
+  value: { parameter: "value" },
+  groups: { parameter: "groups", keywords: ["auto", "none", "all"] },
+  show: {},
+  theme: { keywords: ["auto", "light", "dark"] },
+  direction: { keywords: ["vertical", "horizontal"] },
+  wheel: { keywords: ["scroll", "zoom"] },
+  chrome: { keywords: ["full", "minimal", "none"] },
+  loading: { keywords: ["lazy", "eager"] },
+} as const satisfies Record<string, Attribute>;
+
+export type AttributeName = keyof typeof TABLE;
+export const ATTRIBUTES: Record<AttributeName, Attribute> = TABLE;
+export const ATTRIBUTE_NAMES = Object.keys(TABLE) as AttributeName[];
+export const LINK_ATTRIBUTES = ATTRIBUTE_NAMES.filter((name) => ATTRIBUTES[name].parameter);
+
+/** The text of some attributes, with "" for one that is absent. */
+export type AttributeTexts = Partial<Record<AttributeName, string>>;
+
+/** What the attributes mean, with their defaults applied. */
+export type Settings = {
+  -readonly [Name in AttributeName]: (typeof TABLE)[Name] extends {
+    keywords: readonly (infer Keyword)[];
+  }
+    ? Keyword
+    : string;
+};
+
+export const DETAILS = ["attributes", "weights", "names", "shapes"] as const;
 export type Detail = (typeof DETAILS)[number];
+const DEFAULT_DETAILS = DETAILS.filter((detail) => defaultViewOptions[detail]).join(" ");
 
 export const words = (list: string) => list.split(/\s+/).filter(Boolean);
 
+/** Joins the items of a list. A space inside one is written as in a URL. */
+export const listOf = (items: string[]) =>
+  items.map((item) => item.replaceAll(" ", "%20")).join(" ");
+
+function meaningOf(name: AttributeName, text: string): string {
+  const { keywords } = ATTRIBUTES[name];
+  if (keywords)
+    return keywords.find((word) => word === text.trim().toLowerCase()) ?? `${keywords[0]}`;
+  return text || (name === "show" ? DEFAULT_DETAILS : "");
+}
+
+export function settingsOf(element: Element, overrides: AttributeTexts = {}): Settings {
+  const entries = ATTRIBUTE_NAMES.map((name) => [
+    name,
+    meaningOf(name, overrides[name] ?? element.getAttribute(name) ?? ""),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function writeAttribute(element: Element, name: string, text: string | null | undefined) {
+  if (text) element.setAttribute(name, text);
+  else element.removeAttribute(name);
+}
+
 // A server that renders the page imports this module too.
-const Base = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement);
+const Base = (globalThis.HTMLElement ?? Object) as new () => HTMLElement & Settings;
 
+/** An element with a property for each attribute. */
 export class ViewerAttributes extends Base {
-  static readonly observedAttributes = [...TEXTS, ...Object.keys(KEYWORDS), "standalone"];
-
-  /** The URL of the model. */
-  declare src: string;
-  /** The URLs of the model's other files, apart by spaces. */
-  declare companions: string;
-  /** The URLs of operator tables, apart by spaces. */
-  declare metadata: string;
-  /** The graph on show: its name, or "#" and its index. */
-  declare graph: string;
-  /** The selected node: its name, or "#" and its index. */
-  declare node: string;
-  /** The selected value: its name, or "#" and its index. */
-  declare value: string;
-  /** Any of "attributes", "weights", "names" and "shapes", apart by spaces, or "none". */
-  declare show: string;
-  declare theme: Keyword<"theme">;
-  declare direction: Keyword<"direction">;
-  declare groups: Keyword<"groups">;
-  declare wheel: Keyword<"wheel">;
-  declare chrome: Keyword<"chrome">;
-  declare loading: Keyword<"loading">;
+  static readonly observedAttributes = [...ATTRIBUTE_NAMES, "standalone"];
 
   /** The viewer is the whole page, so it takes the wheel and the keys without a click. */
   get standalone(): boolean {
@@ -56,16 +93,11 @@ export class ViewerAttributes extends Base {
   }
 }
 
-export function writeAttribute(element: Element, name: string, text: string | null | undefined) {
-  if (text) element.setAttribute(name, text);
-  else element.removeAttribute(name);
-}
-
-function reflect(name: string, read: (text: string) => string) {
+for (const name of ATTRIBUTE_NAMES) {
   Object.defineProperty(ViewerAttributes.prototype, name, {
     configurable: true,
     get(this: Element) {
-      return read(this.getAttribute(name) ?? "");
+      return meaningOf(name, this.getAttribute(name) ?? "");
     },
     set(this: Element, text: string | null | undefined) {
       writeAttribute(this, name, text);
@@ -73,16 +105,7 @@ function reflect(name: string, read: (text: string) => string) {
   });
 }
 
-const defaultDetails = DETAILS.filter((detail) => defaultViewOptions[detail]).join(" ");
-for (const name of TEXTS) reflect(name, (text) => text || (name === "show" ? defaultDetails : ""));
-for (const [name, keywords] of Object.entries(KEYWORDS)) {
-  reflect(
-    name,
-    (text) => keywords.find((word) => word === text.trim().toLowerCase()) ?? keywords[0],
-  );
-}
-
-export function viewOptions({ show, direction, groups }: ViewerAttributes): ViewOptions {
+export function viewOptions({ show, direction, groups }: Settings): ViewOptions {
   const shown = show.toLowerCase().split(/[\s,]+/);
   const has = (detail: Detail) => shown.includes(detail);
   return {

@@ -1,57 +1,58 @@
-// Which panel is open beside the graph.
+// The panels of one model. They keep their state, such as a search, for as long as it is open.
+import { messageOf } from "../core/errors.ts";
 import type { Explorer } from "./explorer.ts";
-import { CheckPanel } from "./panels/check.ts";
-import { FindPanel } from "./panels/find.ts";
-import { GraphsPanel } from "./panels/graphs.ts";
-import { helpPanel } from "./panels/help.ts";
-import { LayersPanel } from "./panels/layers.ts";
-import { ModelPanel } from "./panels/model.ts";
-import { SelectionPanel } from "./panels/selection.ts";
+import type { PanelName } from "./state.ts";
 
-function createPanels(explorer: Explorer) {
-  return {
-    model: new ModelPanel(explorer),
-    selection: new SelectionPanel(explorer),
-    find: new FindPanel(explorer),
-    layers: new LayersPanel(explorer),
-    check: new CheckPanel(explorer),
-    graphs: new GraphsPanel(explorer),
-    help: helpPanel(explorer.viewer.host),
-  };
+export interface Panel {
+  readonly title: string;
+  /** When this changes, the panel starts afresh: scrolled to the top, and with its folds closed. */
+  readonly key?: string;
+  /** The search whose matches are lit while this is the chosen panel. */
+  readonly query?: string;
+  /** Goes to its next or previous item, for F3. */
+  step?(by: 1 | -1): void;
+  render(): unknown;
 }
 
-type Panels = ReturnType<typeof createPanels>;
-export type PanelName = keyof Panels;
+export type PanelClass = new (explorer: Explorer) => Panel;
+export type PanelLoaders = Record<PanelName, { load(): PanelClass | Promise<PanelClass> }>;
 
 export class Dock {
-  /** They keep their state, such as a search, for as long as their model is open. */
-  panels: Panels | undefined;
-  /** As a bottom sheet, it takes nearly all the height. */
+  /** As a bottom sheet, the panel takes nearly all the height. */
   tall = false;
-  /** The panel that the user chose. The selection's panel lies over it for a while. */
-  #chosen: PanelName | null = null;
-  #selectionOnTop = false;
+  readonly #explorer: Explorer;
+  readonly #loaders: PanelLoaders;
+  /** undefined for one whose code is on its way. */
+  readonly #panels = new Map<PanelName, Panel | undefined>();
 
-  get open(): PanelName | null {
-    return this.#selectionOnTop ? "selection" : this.#chosen;
+  constructor(explorer: Explorer, loaders: PanelLoaders) {
+    this.#explorer = explorer;
+    this.#loaders = loaders;
   }
 
-  /** The search whose matches are lit. */
-  get query(): string {
-    return (this.#chosen === "find" && this.panels?.find.query) || "";
+  /** Starts to load the panel if need be, and redraws when it is there. */
+  panel(name: PanelName): Panel | undefined {
+    if (!this.#panels.has(name)) this.#load(name);
+    return this.#panels.get(name);
   }
 
-  reset(explorer: Explorer | undefined): void {
-    this.panels = explorer && createPanels(explorer);
-    this.show(null);
-  }
-
-  show(name: PanelName | null): void {
-    this.#selectionOnTop = name === "selection";
-    if (name !== "selection") this.#chosen = name;
-  }
-
-  hideSelection(): void {
-    this.#selectionOnTop = false;
+  #load(name: PanelName): void {
+    const explorer = this.#explorer;
+    const loading = this.#loaders[name].load();
+    if (!(loading instanceof Promise)) {
+      this.#panels.set(name, new loading(explorer));
+      return;
+    }
+    this.#panels.set(name, undefined);
+    const failed = (error: unknown): Panel => ({
+      title: "Not loaded",
+      render: () => `This panel could not be loaded (${messageOf(error)}). Reload the page.`,
+    });
+    loading
+      .then((Loaded) => new Loaded(explorer), failed)
+      .then((panel) => {
+        this.#panels.set(name, panel);
+        explorer.redraw();
+      });
   }
 }

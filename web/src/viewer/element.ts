@@ -1,13 +1,20 @@
 // <netloupe-viewer>: the public interface and the element's life cycle.
 import type { ModelInfo } from "../core/types.ts";
 import type { Annotations } from "../picture/types.ts";
+import { isAbort } from "../tasks/abort.ts";
 import type { ExportFormat, ModelSource, OpenOptions, Place, ViewerEventMap } from "./api.ts";
-import { ViewerAttributes, words } from "./attributes.ts";
-import { exportBlob } from "./exports.ts";
-import { toFileSource } from "./files.ts";
+import { type AttributeName, ViewerAttributes } from "./attributes.ts";
+import { frame } from "./chrome/frame.ts";
+import type { Explorer } from "./explorer.ts";
 import { listen } from "./input.ts";
+import { attributesOf, queryOf } from "./link.ts";
 import { openFiles } from "./opening.ts";
-import { PLACE_ATTRIBUTES } from "./reflection.ts";
+import { closeModel, followPageChanges } from "./page-changes.ts";
+import { PANELS } from "./panels/index.ts";
+import { findPlace } from "./places.ts";
+import { toSource } from "./sources.ts";
+import { pendingOpening } from "./state.ts";
+import { styleSheet } from "./styles/sheet.ts";
 import { followSiteScheme } from "./theme.ts";
 import { Viewer } from "./viewer.ts";
 
@@ -23,29 +30,38 @@ type Listen<Options> = {
   (type: string, listener: EventListenerOrEventListenerObject, options?: boolean | Options): void;
 };
 
+/** Its methods take effect in order, each after all that the page asked for before it. */
 export class NetloupeViewer extends ViewerAttributes {
   declare addEventListener: Listen<AddEventListenerOptions> & HTMLElement["addEventListener"];
   declare removeEventListener: Listen<EventListenerOptions> & HTMLElement["removeEventListener"];
 
-  readonly #viewer = new Viewer(this);
-  /** Attributes that the page changed in this task. They take effect together. */
-  readonly #changed = new Set<string>();
+  readonly #viewer = new Viewer(this, { frame, panels: PANELS });
   #connection: AbortController | undefined;
 
-  /** What the core says about the open model, or null. */
+  /** What the core says about the model on screen, or null. */
   get model(): ModelInfo | null {
-    return this.#viewer.explorer?.model ?? null;
+    return this.#viewer.state.model?.info ?? null;
   }
 
   /** The page's own colours and notes for nodes. */
   get annotations(): Annotations | null {
-    return this.#viewer.annotations;
+    return this.#viewer.state.annotations;
   }
 
   set annotations(annotations: Annotations | null) {
     // A plain copy, because a framework's reactive proxy can't be sent to the worker.
-    this.#viewer.annotations = JSON.parse(JSON.stringify(annotations ?? null));
-    this.#viewer.explorer?.setHeat(null);
+    const copy = JSON.parse(JSON.stringify(annotations ?? null));
+    this.#viewer.store.update({ annotations: copy, heat: null });
+  }
+
+  /** The model and the place in it, as the query of a link: "url=yolo.onnx&node=conv1". */
+  get query(): string {
+    return queryOf(this).toString();
+  }
+
+  set query(query: string) {
+    this.#viewer.reflection.writeLink(attributesOf(new URLSearchParams(query)));
+    queueMicrotask(() => followPageChanges(this.#viewer));
   }
 
   /** Opens a model with its companions, and resolves once it is painted. */
@@ -53,35 +69,61 @@ export class NetloupeViewer extends ViewerAttributes {
     source: ModelSource | ModelSource[] | FileList,
     { metadata = [] }: OpenOptions = {},
   ): Promise<ModelInfo> {
-    const sources = Array.isArray(source) || source instanceof FileList ? [...source] : [source];
-    this.#applyChanges();
-    const opened = openFiles(this.#viewer, sources.map(toFileSource), metadata.map(toFileSource));
-    if (this.isConnected) this.#viewer.loader.activate();
-    return opened;
+    try {
+      const isList = Array.isArray(source) || (typeof source === "object" && "item" in source);
+      const files = (isList ? [...source] : [source]).map(toSource);
+      if (files.length === 0) throw new TypeError("open() needs at least one file.");
+      followPageChanges(this.#viewer);
+      return openFiles(this.#viewer, files, { operators: metadata.map(toSource) });
+    } catch (error) {
+      return Promise.reject(error);
+    } finally {
+      if (this.isConnected) this.#viewer.loader.activate();
+    }
+  }
+
+  /** Closes the model, however it was opened, and frees its memory. */
+  close(): void {
+    followPageChanges(this.#viewer);
+    closeModel(this.#viewer);
   }
 
   /**
    * Selects a node of the graph on show by name, or goes to a place; null clears the selection.
-   * Resolves to whether the open model has it. A model that is yet to open will open there.
+   * Resolves to whether the model has it. With no model, the next one will open there.
    */
-  select(target: string | Place | null): Promise<boolean> {
-    this.#applyChanges();
-    const place =
-      typeof target === "object" && target ? target : { graph: this.graph, node: target };
-    this.#viewer.reflection.writePlace(place);
-    return this.#viewer.followAttributes();
+  async select(target: string | Place | null): Promise<boolean> {
+    const placeIn = (graph: string): Place =>
+      typeof target === "object" && target ? target : { graph, node: target };
+    if (!this.#hasModel()) {
+      const { graph, node, value } = placeIn(this.graph);
+      this.#viewer.set({ graph: graph ?? "", node: node ?? "", value: value ?? "" });
+      return false;
+    }
+    const selecting = this.#inOrder(async (explorer) => {
+      const found = await findPlace(explorer, placeIn(`#${explorer.graph}`));
+      if (!found.problem) await explorer.go(found.graph, found.selection);
+      return !found.problem;
+    });
+    return selecting.catch((error) => (isAbort(error) ? false : Promise.reject(error)));
   }
 
   /** Zooms to show the whole graph. */
-  fit(): void {
-    this.#viewer.canvas.fit();
+  async fit(): Promise<void> {
+    if (!this.#hasModel()) return;
+    const fitting = this.#inOrder((explorer) => explorer.canvas.fit());
+    await fitting.catch((error) => this.#viewer.notices.report(error));
   }
 
   /** The graph on show as a picture, the model as JSON, or its layer table as CSV. */
   async export(format: ExportFormat = "svg"): Promise<Blob> {
-    const { explorer } = this.#viewer;
-    if (!explorer) throw new Error("No model is open.");
-    return exportBlob(explorer, format);
+    if (!this.#hasModel()) throw new Error("No model is open.");
+    // The settings are those of this moment, whatever the page sets while the call waits.
+    const { theme, options } = this.#viewer;
+    return this.#inOrder(async (explorer) => {
+      const { exportBlob } = await import("./exports.ts");
+      return exportBlob(explorer, format, { picture: { theme, options } });
+    });
   }
 
   connectedCallback(): void {
@@ -90,13 +132,14 @@ export class NetloupeViewer extends ViewerAttributes {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     const viewer = this.#viewer;
+    viewer.root.adoptedStyleSheets = [styleSheet(this.ownerDocument)];
     listen(viewer, signal);
     followSiteScheme(this, signal, (scheme) => {
       viewer.siteTheme = scheme;
       viewer.redraw();
     });
+    followPageChanges(viewer);
     viewer.redrawNow();
-    this.#applyChanges();
     if (this.loading === "eager") this.#wake();
     else this.#wakeWhenNear(signal);
   }
@@ -107,16 +150,35 @@ export class NetloupeViewer extends ViewerAttributes {
     queueMicrotask(() => this.isConnected || this.#viewer.loader.deactivate());
   }
 
-  attributeChangedCallback(name: string, before: string | null, after: string | null): void {
-    const retry = name === "src" && this.#viewer.loader.status.kind === "failed";
-    if (!this.#viewer.reflection.noteChange(name) || (before === after && !retry)) return;
-    this.#changed.add(name);
-    queueMicrotask(() => this.#applyChanges());
+  attributeChangedCallback(name: string): void {
+    const viewer = this.#viewer;
+    viewer.reflection.noteChange(name as AttributeName);
+    queueMicrotask(() => {
+      followPageChanges(viewer);
+      if (name === "loading" && this.loading === "eager" && this.isConnected) this.#wake();
+      viewer.redraw();
+    });
+  }
+
+  /** Whether a model is on screen or on its way, once the page's changes are followed. */
+  #hasModel(): boolean {
+    followPageChanges(this.#viewer);
+    const { state } = this.#viewer;
+    return Boolean(state.model ?? pendingOpening(state));
+  }
+
+  #inOrder<Result>(task: (explorer: Explorer) => Promise<Result>): Promise<Result> {
+    const viewer = this.#viewer;
+    if (this.isConnected) viewer.loader.activate();
+    return viewer.loader.inOrder(() => {
+      viewer.redrawNow();
+      return task(viewer.explorer as Explorer);
+    });
   }
 
   /** A script may set properties before the element is defined, and those would hide ours. */
   #adoptEarlyProperties() {
-    for (const name of [...ViewerAttributes.observedAttributes, "annotations"]) {
+    for (const name of [...ViewerAttributes.observedAttributes, "annotations", "query"]) {
       if (!Object.hasOwn(this, name)) continue;
       const value = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
@@ -126,9 +188,9 @@ export class NetloupeViewer extends ViewerAttributes {
   }
 
   #wake() {
-    // If the core can't start, opening a model says why.
-    if (this.loading === "eager") this.#viewer.core.start().catch(() => {});
-    this.#viewer.loader.activate();
+    const { loader, state } = this.#viewer;
+    if (this.loading === "eager" && !state.model) loader.standBy();
+    loader.activate();
   }
 
   #wakeWhenNear(signal: AbortSignal) {
@@ -138,35 +200,5 @@ export class NetloupeViewer extends ViewerAttributes {
     );
     observer.observe(this);
     signal.addEventListener("abort", () => observer.disconnect());
-  }
-
-  #applyChanges() {
-    const changed = [...this.#changed];
-    this.#changed.clear();
-    const anyOf = (...names: string[]) => names.some((name) => changed.includes(name));
-    const viewer = this.#viewer;
-    const { notices, reflection, loader, canvas } = viewer;
-
-    // The user's selection belongs to the model and the graph that it was made in.
-    if (anyOf("src")) reflection.forget(["companions", ...PLACE_ATTRIBUTES]);
-    else if (anyOf(...PLACE_ATTRIBUTES)) reflection.forget(["node", "value"]);
-
-    if (anyOf("src") || (anyOf("companions") && this.src)) this.#openAttributes();
-    else if (anyOf("metadata")) loader.reopen();
-    if (viewer.explorer && anyOf("show", "direction", "groups")) {
-      notices.attempt(() => canvas.setOptions(viewer.options));
-    }
-    if (anyOf(...PLACE_ATTRIBUTES)) notices.attempt(() => viewer.followAttributes());
-    if (anyOf("loading") && this.loading === "eager" && this.isConnected) this.#wake();
-    viewer.redraw();
-  }
-
-  #openAttributes() {
-    const { loader } = this.#viewer;
-    const urls = [this.src, ...words(this.companions)];
-    const invalid = urls.find((url) => !URL.canParse(url, document.baseURI));
-    if (!this.src || invalid) loader.close();
-    else loader.open({ files: urls.map(toFileSource), operators: [], inputs: new Map() });
-    if (invalid) loader.fail(new Error(`“${invalid}” is not a URL.`));
   }
 }

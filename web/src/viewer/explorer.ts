@@ -1,62 +1,97 @@
-// One open model, and where the user is in it. Panels and shortcuts act through this.
+// What the reader can do in the model on screen. Panels and shortcuts act through this.
 import type { GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
-import type { Annotations, Canvas, Highlight, ViewOptions, Viewport } from "../picture/types.ts";
-import type { CoreClient, JobOptions } from "../worker/client.ts";
-import type { ViewerAttributes } from "./attributes.ts";
+import type { GraphCanvas } from "../picture/canvas.ts";
+import type { Highlight, Theme, ViewOptions, Viewport } from "../picture/types.ts";
+import { abortable } from "../tasks/abort.ts";
+import type { CoreClient, JobOptions, RemoteSession } from "../worker/client.ts";
+import type { Place } from "./api.ts";
+import type { AttributeTexts, ViewerAttributes } from "./attributes.ts";
 import { graphTitle } from "./format.ts";
+import { formatInputSizes, type InputSizes, parseInputSizes } from "./input-sizes.ts";
 import { Latest } from "./latest.ts";
 import type { Notices } from "./notices.ts";
-import type { Selection } from "./places.ts";
-
-export type Trace = "upstream" | "downstream";
+import { identify, namePlace, type Selection } from "./places.ts";
+import type { Role } from "./sources.ts";
+import type { ModelState, OpenModel, PanelName, State, Store, Trace } from "./state.ts";
 
 export interface Move {
   /** Leave the open panel as it is, rather than show the selection's. */
   keepPanel?: boolean;
-  /** The canvas already draws the selection, because the user clicked there. */
+  /** The canvas already draws the selection, because the reader clicked there. */
   drawn?: boolean;
-  /** The element's attributes asked for this move, so they need no updating. */
-  fromAttributes?: boolean;
+  /** The place as the page named it, which is how the attributes go on naming it. */
+  place?: Place;
 }
 
-/** What an explorer needs from the viewer around it. */
+/** What an explorer and its panels need from the viewer around them. */
 export interface Surroundings {
   readonly host: ViewerAttributes;
-  readonly core: CoreClient;
-  readonly canvas: Canvas;
+  readonly store: Store;
   readonly notices: Notices;
   readonly options: ViewOptions;
-  readonly annotations: Annotations | null;
+  readonly theme: Theme;
   redraw(): void;
-  moved(move: Move): void;
-  addFiles(): void;
+  showPanel(name: PanelName | null): void;
+  /** Changes settings on the reader's behalf. */
+  set(attributes: AttributeTexts): void;
+  /** Lets the reader choose files, and opens the model again with them. */
+  addFiles(role: Role): void;
+  removeFiles(role: Role): void;
 }
 
 export class Explorer {
-  graph = 0;
-  selection: Selection | null = null;
-  /** Of the graph on show. It stays while the user selects other nodes along it. */
-  trace: { node: number; direction: Trace } | null = null;
-  heat: string | null = null;
-  /** Goes up whenever the model's shapes change. */
-  revision = 0;
-  readonly session: CoreClient["session"];
+  readonly viewer: Surroundings;
+  readonly model: ModelInfo;
+  readonly compared: ModelInfo | null;
+  readonly core: CoreClient;
+  /** Its calls reject with an AbortError once the model is closed, so no answer comes too late. */
+  readonly session: RemoteSession;
+  readonly canvas: GraphCanvas;
   readonly #highlight: Latest<void>;
   readonly #visits = new Map<number, { viewport: Viewport; selection: Selection | null }>();
   /** A function has many callers: this is the graph that each was last entered from. */
   readonly #parents = new Map<number, number>();
-  readonly #closing = new AbortController();
-  #showing: Promise<void> | undefined;
+  #move = new AbortController();
   #isLit = false;
 
-  constructor(
-    readonly viewer: Surroundings,
-    readonly model: ModelInfo,
-    /** The sizes that the user gave to inputs. */
-    readonly inputs: Map<string, number[]>,
-  ) {
-    this.session = viewer.core.session;
+  constructor(viewer: Surroundings, { info, compared, core, canvas }: OpenModel) {
+    this.viewer = viewer;
+    this.model = info;
+    this.compared = compared;
+    this.core = core;
+    this.session = core.session;
+    this.canvas = canvas;
     this.#highlight = this.latest();
+  }
+
+  get state(): State {
+    return this.viewer.store.state;
+  }
+
+  get graph(): number {
+    return this.state.graph;
+  }
+
+  get selection(): Selection | null {
+    return this.state.selection;
+  }
+
+  get trace(): State["trace"] {
+    return this.state.trace;
+  }
+
+  get heat(): string | null {
+    return this.state.heat;
+  }
+
+  /** The sizes that the reader gave to inputs. */
+  get inputs(): InputSizes {
+    return parseInputSizes(this.state.inputs);
+  }
+
+  /** Changes whenever the model's shapes do. */
+  get revision(): string {
+    return this.state.inputs;
   }
 
   /** The file's name without its extension. */
@@ -82,9 +117,13 @@ export class Explorer {
 
   /** What the page says about a node. */
   noteOn(name: string): string {
-    const { nodes = {}, unit = "" } = this.viewer.annotations ?? {};
+    const { nodes = {}, unit = "" } = this.state.annotations ?? {};
     const { note, value } = (Object.hasOwn(nodes, name) && nodes[name]) || {};
     return note ?? (value === undefined ? "" : `${value} ${unit}`);
+  }
+
+  update(changes: Partial<ModelState>): void {
+    if (!this.core.signal.aborted) this.viewer.store.update(changes);
   }
 
   latest<Value>(): Latest<Value> {
@@ -99,48 +138,39 @@ export class Explorer {
     this.viewer.notices.attempt(work);
   }
 
-  close(): void {
-    this.#closing.abort(new DOMException("The model was closed.", "AbortError"));
-  }
-
-  /**
-   * Like the work, but rejects once the model is closed. From then on the core either doesn't
-   * answer, or answers for the next model.
-   */
-  whileOpen<Result>(work: Promise<Result>): Promise<Result> {
-    const { signal } = this.#closing;
-    return new Promise((resolve, reject) => {
-      const abandon = () => reject(signal.reason);
-      signal.addEventListener("abort", abandon);
-      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abandon));
-    });
-  }
-
   /** Runs a job whose result is JSON. */
   async report<Report>(request: JobRequest, options: JobOptions): Promise<Report> {
-    return JSON.parse(await (await this.viewer.core.run(request, options)).text());
+    return JSON.parse(await (await this.core.run(request, options)).text());
   }
 
-  /** Resolves once the graph is painted with the selection in view. */
+  /** Resolves once the graph is drawn with the selection in view. */
   async go(graph: number, selection: Selection | null, move: Move = {}): Promise<void> {
-    const { canvas } = this.viewer;
-    const returning = graph !== this.graph && this.#visits.get(graph);
-    const switching = graph !== this.graph || !this.#showing;
-    if (switching) this.#switchTo(graph);
-    this.selection = selection;
-    this.viewer.moved(move);
-    await this.#showing;
-    const drawn = move.drawn || (switching && !selection);
-    if (drawn || this.selection !== selection || this.graph !== graph) return;
-    const asLeft = returning && returning.selection?.id === selection?.id;
-    await canvas.select(selection, { reveal: !asLeft });
+    const { canvas } = this;
+    const isSwitching = graph !== this.graph;
+    if (isSwitching && canvas.scene?.graph === this.graph) {
+      this.#visits.set(this.graph, { viewport: canvas.viewport, selection: this.selection });
+    }
+    const isSelectionOnTop = selection !== null && (!move.keepPanel || this.state.isSelectionOnTop);
+    const trace = isSwitching ? null : this.trace;
+    this.update({ graph, selection, place: null, trace, isSelectionOnTop });
+    const named = this.#namePlace(move);
+
+    let drawn: Promise<void> | undefined;
+    if (isSwitching) {
+      const visit = this.#visits.get(graph);
+      const reveal = selection !== visit?.selection;
+      drawn = canvas.show(graph, { viewport: visit?.viewport, selection, reveal });
+    } else if (!move.drawn) {
+      drawn = canvas.select(selection);
+    }
+    await Promise.all([named, drawn]);
   }
 
   select(selection: Selection | null, move?: Move): void {
     this.attempt(() => this.go(selection?.graph ?? this.graph, selection, move));
   }
 
-  /** Returns to the place and the selection that the graph had when the user left it. */
+  /** Returns to the place and the selection that the graph had when the reader left it. */
   showGraph(graph: number, move?: Move): void {
     if (graph === this.graph) return;
     this.attempt(() => this.go(graph, this.#visits.get(graph)?.selection ?? null, move));
@@ -160,63 +190,59 @@ export class Explorer {
     if (this.selection?.kind !== "node") return;
     const node = this.selection.id;
     const same = this.trace?.node === node && this.trace.direction === direction;
-    this.setTrace(same ? null : { node, direction });
-  }
-
-  setTrace(trace: Explorer["trace"]): void {
-    this.trace = trace;
-    this.redraw();
+    this.update({ trace: same ? null : { node, direction } });
   }
 
   /** Goes to the far end of the selected value's edges. */
   jump(): void {
     const { selection } = this;
-    if (selection?.kind === "value") this.attempt(() => this.viewer.canvas.jump(selection.id));
+    if (selection?.kind === "value") this.attempt(() => this.canvas.jump(selection.id));
   }
 
   /** Lights up the trace if there is one, else what the query matches. */
   light(query: string): void {
     const { graph, trace, session } = this;
     const find = async (): Promise<Highlight | null> => {
-      if (trace)
+      if (trace) {
         return { mode: "trace", ...(await session.trace(graph, trace.node, trace.direction)) };
+      }
       return query ? { mode: "matches", ...(await session.matches(query, graph)) } : null;
     };
     this.#highlight.ask([graph, trace ?? query, this.revision], async ({ signal }) => {
-      const [highlight] = await Promise.all([find(), this.#showing]);
-      if (signal?.aborted || !(highlight || this.#isLit)) return;
+      const highlight = await abortable(find(), signal);
+      if (!highlight && !this.#isLit) return;
       this.#isLit = highlight !== null;
-      await this.viewer.canvas.highlight(highlight);
+      await this.canvas.highlight(highlight);
     });
   }
 
-  setHeat(column: string | null): void {
-    this.heat = column;
-    this.attempt(() => this.viewer.canvas.setOverlay(column ?? this.viewer.annotations));
-    this.redraw();
+  setHeat(heat: string | null): void {
+    this.update({ heat });
+  }
+
+  /** Takes the text of the `inputs` attribute. If the core refuses it, nothing changes. */
+  async setInputs(inputs: string): Promise<void> {
+    await this.session.setInputs(Object.fromEntries(parseInputSizes(inputs)));
+    this.update({ inputs });
+    await this.canvas.refresh();
   }
 
   /** Without sizes, the input goes back to what the file says. */
   setInputSize(name: string, sizes: number[] | undefined): void {
-    this.attempt(async () => {
-      const inputs = new Map(this.inputs);
-      const edit = (map: typeof inputs) => (sizes ? map.set(name, sizes) : map.delete(name));
-      edit(inputs);
-      await this.session.setInputs(Object.fromEntries(inputs));
-      edit(this.inputs);
-      this.revision++;
-      this.redraw();
-      await this.viewer.canvas.setOptions(this.viewer.options);
-    });
+    const { inputs } = this;
+    if (sizes) inputs.set(name, sizes);
+    else inputs.delete(name);
+    this.viewer.notices.say("");
+    this.attempt(() => this.setInputs(formatInputSizes(inputs)));
   }
 
-  #switchTo(graph: number) {
-    const { canvas, options } = this.viewer;
-    if (canvas.scene?.graph === this.graph) {
-      this.#visits.set(this.graph, { viewport: canvas.viewport, selection: this.selection });
-    }
-    this.graph = graph;
-    this.trace = null;
-    this.#showing = canvas.show(graph, options, this.#visits.get(graph)?.viewport);
+  async #namePlace(move: Move): Promise<void> {
+    this.#move.abort();
+    this.#move = new AbortController();
+    const { signal } = this.#move;
+    const { graph, selection } = this;
+    const selected = selection && (await identify(this, selection));
+    const place = move.place ?? (await namePlace(this, graph, selected));
+    if (!signal.aborted) this.update({ place, selected });
   }
 }

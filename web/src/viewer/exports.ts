@@ -1,3 +1,4 @@
+// Makes files of the model, and hands them to the reader.
 import type { JobRequest } from "../core/types.ts";
 import { svgPieces } from "../picture/export.ts";
 import { renderPng } from "../picture/png.ts";
@@ -5,56 +6,70 @@ import type { ExportRequest } from "../picture/types.ts";
 import type { JobOptions } from "../worker/client.ts";
 import type { ExportFormat } from "./api.ts";
 import type { Explorer } from "./explorer.ts";
-import { download, downloadName } from "./files.ts";
 
 const MEDIA_TYPES = { svg: "image/svg+xml", json: "application/json", csv: "text/csv" };
 
-function pictureRequest({ graph, heat, viewer }: Explorer): ExportRequest {
-  const { options, canvas, annotations } = viewer;
-  return { graph, options, theme: canvas.theme, overlay: heat ?? annotations };
+interface ExportOptions extends JobOptions {
+  /** Where a picture is to differ from the one on screen. */
+  picture?: Partial<ExportRequest>;
 }
 
-export function exportBlob(
-  explorer: Explorer,
-  format: ExportFormat,
-  options: JobOptions = {},
-): Promise<Blob> {
-  return explorer.whileOpen(makeBlob(explorer, format, options));
+function pictureRequest(
+  { graph, heat, state, viewer }: Explorer,
+  { picture }: ExportOptions,
+): ExportRequest {
+  const { options, theme } = viewer;
+  return { graph, options, theme, overlay: heat ?? state.annotations, ...picture };
 }
 
-async function makeBlob(
+export async function exportBlob(
   explorer: Explorer,
   format: ExportFormat,
-  options: JobOptions,
+  options: ExportOptions,
 ): Promise<Blob> {
-  const { session, viewer } = explorer;
+  const { session, core, viewer } = explorer;
   const pieces: BlobPart[] = [];
   switch (format) {
     case "png": {
       const { blob, notice } = await renderPng(
         session.renderer,
-        pictureRequest(explorer),
+        pictureRequest(explorer, options),
         options.signal,
       );
       if (notice) viewer.notices.say(notice);
       return blob;
     }
     case "svg":
-      for await (const piece of svgPieces(session.renderer, pictureRequest(explorer))) {
+      for await (const piece of svgPieces(session.renderer, pictureRequest(explorer, options))) {
         options.signal?.throwIfAborted();
         pieces.push(piece);
       }
       break;
     case "json":
-      pieces.push(await viewer.core.run({ kind: "json" }, options));
+      pieces.push(await core.run({ kind: "json" }, options));
       break;
     case "csv":
-      pieces.push(await viewer.core.run({ kind: "csv", query: {} }, options));
+      pieces.push(await core.run({ kind: "csv", query: {} }, options));
       break;
     default:
       throw new TypeError(`Can't export as ${format}: choose svg, png, json or csv.`);
   }
   return new Blob(pieces, { type: MEDIA_TYPES[format] });
+}
+
+/** Keeps letters and digits of any script, so that a model's text can't pose as a path or type. */
+function downloadName(stem: string, extension: string): string {
+  const words = stem.match(/[\p{L}\p{M}\p{N}_-]+/gu) ?? ["model"];
+  return `${[...words.join("_")].slice(0, 60).join("")}.${extension}`;
+}
+
+function download(blob: Blob, name: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(blob);
+  link.download = name;
+  link.click();
+  // The browser gives no sign of when it has begun to read.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 function save(explorer: Explorer, name: string, make: (options: JobOptions) => Promise<Blob>) {
@@ -72,5 +87,5 @@ export function saveExport(explorer: Explorer, format: ExportFormat): void {
 /** The kind of job is also the file's extension. */
 export function saveJob(explorer: Explorer, request: JobRequest, stem: string): void {
   const name = downloadName(stem, request.kind);
-  save(explorer, name, (options) => explorer.viewer.core.run(request, options));
+  save(explorer, name, (options) => explorer.core.run(request, options));
 }

@@ -1,6 +1,5 @@
 // What a viewer listens to: when it may take the wheel and the keys, and dropped files.
 import { droppedFiles } from "./files.ts";
-import { openQuietly } from "./opening.ts";
 import { handleKey } from "./shortcuts.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -17,14 +16,14 @@ function listenForEngagement(viewer: Viewer, signal: AbortSignal) {
     // A finger that comes down may be about to scroll the page, so only its tap counts.
     if (!path.includes(host)) engage(false);
     else if (event.pointerType === "mouse") engage(true);
-    const inMenu = path.some((part) => part instanceof Element && part.matches(".menu-anchor"));
+    const inMenu = path.some((part) => (part as Element).matches?.(".menu-anchor"));
     if (viewer.menu && !inMenu) viewer.showMenu(null);
   };
-  document.addEventListener("pointerdown", press, options);
+  host.ownerDocument.addEventListener("pointerdown", press, options);
   host.addEventListener("click", (event) => event.detail > 0 && engage(true), options);
   host.addEventListener("focusout", (event) => event.relatedTarget && engage(false), options);
   host.addEventListener("keydown", (event) => event.key === "Escape" && engage(false), options);
-  document.addEventListener("fullscreenchange", () => viewer.redraw(), options);
+  host.ownerDocument.addEventListener("fullscreenchange", () => viewer.redraw(), options);
 }
 
 function listenForKeys(viewer: Viewer, signal: AbortSignal) {
@@ -34,12 +33,12 @@ function listenForKeys(viewer: Viewer, signal: AbortSignal) {
   root.addEventListener("keydown", early, { signal, capture: true });
   root.addEventListener("keydown", late, { signal });
   const unfocusedKey = (event: KeyboardEvent) => {
-    if (!host.standalone || event.target !== document.body) return;
+    if (!host.standalone || event.target !== host.ownerDocument.body) return;
     if (event.key.startsWith("Arrow")) viewer.focus();
     early(event);
     late(event);
   };
-  document.addEventListener("keydown", unfocusedKey, { signal });
+  host.ownerDocument.addEventListener("keydown", unfocusedKey, { signal });
 }
 
 function listenForDrops(viewer: Viewer, signal: AbortSignal) {
@@ -50,8 +49,9 @@ function listenForDrops(viewer: Viewer, signal: AbortSignal) {
     event.preventDefault();
     viewer.dropping = event.type === "dragover";
     viewer.redraw();
+    if (viewer.dropping) viewer.loader.standBy();
     if (event.type !== "drop") return;
-    viewer.notices.attempt(async () => openQuietly(viewer, await droppedFiles(data)));
+    viewer.notices.attempt(async () => viewer.openChosen(await droppedFiles(data)));
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) {
     host.addEventListener(type, onDrag, { signal });

@@ -1,7 +1,5 @@
+import { messageOf } from "../core/errors.ts";
 import type { JobOptions } from "../worker/client.ts";
-
-export const messageOf = (error: unknown) =>
-  error instanceof Error ? error.message : String(error);
 
 /**
  * The answer to the last question that a view asked of the core. The previous answer stays until
@@ -22,7 +20,10 @@ export class Latest<Value> {
   }
 
   /** Does nothing if the key is that of the last call, so it is safe to call while rendering. */
-  ask(key: unknown, question: (options: JobOptions) => Promise<Value>): Value | undefined {
+  ask(
+    key: unknown,
+    question: (options: Required<JobOptions>) => Promise<Value>,
+  ): Value | undefined {
     const text = JSON.stringify(key);
     if (text !== this.#key) {
       this.cancel();
@@ -38,7 +39,7 @@ export class Latest<Value> {
     this.pending = false;
   }
 
-  async #await(question: (options: JobOptions) => Promise<Value>) {
+  async #await(question: (options: Required<JobOptions>) => Promise<Value>) {
     this.#abort = new AbortController();
     const { signal } = this.#abort;
     this.pending = true;

@@ -1,5 +1,6 @@
+import { messageOf } from "../core/errors.ts";
+import { isAbort } from "../tasks/abort.ts";
 import type { JobOptions } from "../worker/client.ts";
-import { messageOf } from "./latest.ts";
 
 export interface Notice {
   text: string;
@@ -44,9 +45,11 @@ export class Notices {
 
   /** Runs what the user asked for, and tells them if it fails. */
   attempt(work: () => Promise<unknown>): void {
-    work().catch((error) => {
-      if (error?.name !== "AbortError") this.say(messageOf(error));
-    });
+    work().catch((error) => this.report(error));
+  }
+
+  report(error: unknown): void {
+    if (!isAbort(error)) this.say(messageOf(error));
   }
 
   /** As attempt(), with a notice that shows progress and can cancel. */

@@ -1,61 +1,101 @@
-// The ways in which files reach a viewer: as a new model, or as an addition to the open one.
+// Turns the files that reach a viewer into a request: for a new model, or for the open one with
+// more files.
 import type { ModelInfo } from "../core/types.ts";
-import type { FileSource } from "../worker/protocol.ts";
-import { pickFiles, sourceName } from "./files.ts";
-import { messageOf } from "./latest.ts";
-import type { Sources } from "./loader.ts";
-import type { Viewer } from "./viewer.ts";
+import {
+  ATTRIBUTES,
+  type AttributeName,
+  type AttributeTexts,
+  LINK_ATTRIBUTES,
+} from "./attributes.ts";
+import type { Loader } from "./loader.ts";
+import { findMissing, renamed } from "./missing-files.ts";
+import type { Reflection } from "./reflection.ts";
+import {
+  FILE_ATTRIBUTES,
+  type Role,
+  type Source,
+  type Sources,
+  sourcesIn,
+  withAdded,
+} from "./sources.ts";
+import { currentTarget, pendingOpening, type Store } from "./state.ts";
 
-function areMissingFiles(viewer: Viewer, files: FileSource[]): boolean {
-  const missing = viewer.explorer?.model.missingFiles.map((path) => path.toLowerCase()) ?? [];
-  return files.every((file) => {
-    const name = sourceName(file).toLowerCase();
-    return missing.some((path) => path === name || path.endsWith(`/${name}`));
-  });
+export interface Opener {
+  readonly host: Element;
+  readonly store: Store;
+  readonly reflection: Reflection;
+  readonly loader: Loader;
 }
 
-/** Opens the model again with more files. If they spoil it, the user gets it back as it was. */
-async function amend(viewer: Viewer, list: "files" | "operators", added: FileSource[]) {
-  const { loader } = viewer;
-  const before = loader.sources as Sources;
-  const wasOpen = loader.status.kind === "ready";
-  try {
-    return await loader.open({ ...before, [list]: [...before[list], ...added] });
-  } catch (error) {
-    if (wasOpen && loader.status.kind === "failed") {
-      await loader.open(before);
-      viewer.notices.say(messageOf(error));
-    }
-    throw error;
-  }
+/**
+ * What the next model inherits of the attributes that describe this one. `changed` are those that
+ * the page has set along with its `src`, if that is how the model comes.
+ */
+export function inheritedAttributes(
+  { host, store, reflection }: Opener,
+  changed?: Set<AttributeName>,
+): AttributeTexts {
+  const { model, opening } = store.state;
+  const inherit = (name: AttributeName) => {
+    const text = host.getAttribute(name) ?? "";
+    const isFirstModel = !model && !opening;
+    // Tables suit any model, and one that is on screen shows that they can be read.
+    if (isFirstModel || changed?.has(name) || (name === "metadata" && model)) return text;
+    const isSetting = name === "metadata" || ATTRIBUTES[name].keywords;
+    if (isSetting) return reflection.pageText(name);
+    return changed && !reflection.isReaders(name) ? text : "";
+  };
+  return Object.fromEntries(LINK_ATTRIBUTES.map((name) => [name, inherit(name)]));
 }
 
-export function openFiles(
-  viewer: Viewer,
-  files: FileSource[],
-  operators: FileSource[] = [],
+/** Opens a new model. `given` takes the place of the files that the attributes name. */
+export function openNew(
+  { host, store, reflection, loader }: Opener,
+  inherited: AttributeTexts,
+  given: Sources = {},
 ): Promise<ModelInfo> {
-  const [first] = files;
-  if (!first) return Promise.reject(new TypeError("open() needs at least one file."));
-  if (areMissingFiles(viewer, files)) return amend(viewer, "files", files);
-  // The attributes describe what is open, so that a page can keep them in its address.
-  const urls = files.flatMap((file) => ("url" in file ? [file.url] : []));
-  const [src, ...companions] = urls.length === files.length ? urls : [];
-  viewer.reflection.write({ src, companions: companions.join(" ") });
-  if (viewer.loader.sources) viewer.reflection.writePlace({});
-  return viewer.loader.open({ files, operators, inputs: new Map() });
+  const named = FILE_ATTRIBUTES.map((name) => [name, sourcesIn(name, inherited[name] ?? "")]);
+  const sources = { ...Object.fromEntries(named), ...given };
+  // A model on screen keeps its attributes until this one has opened.
+  if (!store.state.model) reflection.write(inherited);
+  const changes = Object.entries(inherited).filter(
+    ([name, text]) => text !== (host.getAttribute(name) ?? ""),
+  );
+  return loader.open({ sources, attributes: Object.fromEntries(changes) });
 }
 
-/** For what the user opens: the frame tells them of a failure. */
-export function openQuietly(viewer: Viewer, files: FileSource[]): void {
-  if (files.length > 0) openFiles(viewer, files).catch(() => {});
+/** Opens the model that is there, or on its way, with other files. It keeps its place. */
+export function reopen({ store, loader }: Opener, sources: Sources): Promise<ModelInfo> {
+  const { model, opening } = store.state;
+  const request = (model ? pendingOpening(store.state) : opening)?.request;
+  return loader.open({ ...request, sources });
 }
 
-export async function chooseModel(viewer: Viewer, kind: "files" | "folder"): Promise<void> {
-  openQuietly(viewer, await pickFiles(viewer.root, kind));
+/** `others` are files that came along in other roles. */
+export function openFiles(
+  opener: Opener,
+  files: Source[],
+  others: Sources = {},
+): Promise<ModelInfo> {
+  const { state } = opener.store;
+  const target = currentTarget(state);
+  const isOnScreen = state.model && target === state.model;
+  const companions = isOnScreen ? findMissing(state.model.info.missingFiles, files) : [];
+  if (target && companions.length === files.length) {
+    return reopen(opener, withAdded(target.sources, { ...others, companions }));
+  }
+  const given = { src: files.slice(0, 1), companions: files.slice(1), ...others };
+  return openNew(opener, inheritedAttributes(opener), given);
 }
 
-export async function chooseAddition(viewer: Viewer, list: "files" | "operators"): Promise<void> {
-  const added = await pickFiles(viewer.root, "files");
-  if (added.length > 0 && viewer.loader.sources) amend(viewer, list, added).catch(() => {});
+/** For files whose role the reader has named, as by "Add operator table". */
+export function addFiles(opener: Opener, role: Role, files: Source[]): void {
+  const { state } = opener.store;
+  const target = currentTarget(state);
+  if (!target || files.length === 0) return;
+  const missingPaths = role === "companions" ? (state.model?.info.missingFiles ?? []) : [];
+  // If one file is missing and one is given, it is meant to be that one, whatever its name.
+  const onlyPath = missingPaths.length === 1 && files.length === 1 && missingPaths[0];
+  const added = files.map((file) => (onlyPath ? renamed(file, onlyPath) : file));
+  reopen(opener, withAdded(target.sources, { [role]: added }));
 }

@@ -1,15 +1,14 @@
 // Between indexes and the names that attributes and links use. A link holds a name where it can,
 // since a name outlives a new export of the model, and "#12" where the name is missing or shared.
-import type { Remote } from "comlink";
-import type { Session } from "../core/session.ts";
 import type { ModelInfo, NodeInfo } from "../core/types.ts";
+import type { RemoteSession } from "../worker/client.ts";
 import type { Place, Selected } from "./api.ts";
 
 export type Selection = Pick<Selected, "graph" | "kind" | "id">;
 
 interface Model {
   model: ModelInfo;
-  session: Remote<Session>;
+  session: RemoteSession;
 }
 
 function indexIn(text: string): number | undefined {
@@ -68,7 +67,7 @@ export async function namePlace(
 
 export interface FoundPlace {
   graph: number;
-  selection: Selection | null;
+  selection: Selected | null;
   /** A message about what the model lacks, or "". */
   problem: string;
 }

@@ -1,36 +1,85 @@
-import type { Place } from "./api.ts";
-import { writeAttribute } from "./attributes.ts";
+// Writes the state to the element's attributes, and tells the reader's doings from the page's.
+import { type AttributeName, type AttributeTexts, writeAttribute } from "./attributes.ts";
+import { describeSources } from "./sources.ts";
+import { pendingOpening, type State } from "./state.ts";
 
-export const PLACE_ATTRIBUTES = ["graph", "node", "value"];
+export function viewAttributes({ place, inputs }: State): AttributeTexts {
+  const { graph, node, value } = place ?? {};
+  return place ? { graph: graph ?? "", node: node ?? "", value: value ?? "", inputs } : { inputs };
+}
 
-/** Writes the user's doings to the element's attributes, and tells them from the page's. */
+/** The attributes that follow from the state. The others are settings, and are their own state. */
+function describe(state: State): AttributeTexts {
+  const { model, opening } = state;
+  if (!model) return opening ? describeSources(opening.request.sources) : {};
+  // They may describe either model, until it is known which of the two it will be.
+  if (pendingOpening(state)) return {};
+  return { ...describeSources(model.sources), ...viewAttributes(state) };
+}
+
 export class Reflection {
-  #writing = false;
-  readonly #ours = new Set<string>();
+  readonly #host: Element;
+  #isWriting = false;
+  /** The attributes whose text is the reader's, each with the text that the page had given it. */
+  readonly #pageTexts = new Map<AttributeName, string>();
+  /** Those that the page has changed in this task. They take effect together. */
+  readonly #changed = new Set<AttributeName>();
+  #holds = 0;
 
-  constructor(readonly host: Element) {}
+  constructor(host: Element) {
+    this.#host = host;
+  }
 
-  write(attributes: Record<string, string | null | undefined>): void {
-    this.#writing = true;
-    for (const [name, text] of Object.entries(attributes)) {
-      this.#ours.add(name);
-      writeAttribute(this.host, name, text);
+  /** Call it for each change of an attribute. */
+  noteChange(name: AttributeName): void {
+    if (this.#isWriting) return;
+    this.#pageTexts.delete(name);
+    this.#changed.add(name);
+  }
+
+  takeChanges(): Set<AttributeName> {
+    const changed = new Set(this.#changed);
+    this.#changed.clear();
+    return changed;
+  }
+
+  isReaders(name: AttributeName): boolean {
+    return this.#pageTexts.has(name);
+  }
+
+  /** The attribute as it would be if the reader had done nothing. */
+  pageText(name: AttributeName): string {
+    return this.#pageTexts.get(name) ?? this.#text(name);
+  }
+
+  /** Sets attributes on the reader's behalf. */
+  write(texts: AttributeTexts): void {
+    this.#isWriting = true;
+    for (const [name, text] of Object.entries(texts) as [AttributeName, string][]) {
+      if (text === this.#text(name)) continue;
+      this.#pageTexts.set(name, this.pageText(name));
+      writeAttribute(this.#host, name, text);
     }
-    this.#writing = false;
+    this.#isWriting = false;
   }
 
-  writePlace({ graph, node, value }: Place): void {
-    this.write({ graph, node, value });
+  /** A link is the reader's too, but it takes effect as the page's changes do. */
+  writeLink(texts: AttributeTexts): void {
+    this.write(texts);
+    for (const name of Object.keys(texts) as AttributeName[]) this.#changed.add(name);
   }
 
-  /** Call it for each change of an attribute. True if the page made the change. */
-  noteChange(name: string): boolean {
-    if (!this.#writing) this.#ours.delete(name);
-    return !this.#writing;
+  /** Until the work ends the attributes are ahead of the state, and must not be written back. */
+  async holdDuring(work: Promise<unknown>): Promise<void> {
+    this.#holds++;
+    await work.finally(() => this.#holds--);
   }
 
-  /** Removes those of the attributes that came from the user. What the page asked for stays. */
-  forget(names: string[]): void {
-    for (const name of names) if (this.#ours.has(name)) this.write({ [name]: null });
+  reflect(state: State): void {
+    if (this.#holds === 0 && this.#changed.size === 0) this.write(describe(state));
+  }
+
+  #text(name: AttributeName): string {
+    return this.#host.getAttribute(name) ?? "";
   }
 }

@@ -1,9 +1,8 @@
 // Every shortcut, once: this table both runs them and fills the help panel.
 // Those with Ctrl or Shift are the ones that people know from Netron.
+import type { ExportFormat } from "./api.ts";
 import { toggleDetail, type ViewerAttributes } from "./attributes.ts";
 import type { Explorer } from "./explorer.ts";
-import { saveExport } from "./exports.ts";
-import { chooseModel } from "./opening.ts";
 import type { Viewer } from "./viewer.ts";
 
 type Action = (viewer: Viewer, explorer: Explorer) => void;
@@ -17,8 +16,9 @@ const OPEN_KEYS = "Ctrl+O";
 
 function closeInnermost(viewer: Viewer, explorer: Explorer) {
   if (viewer.menu) viewer.showMenu(null);
-  else if (explorer.trace) explorer.setTrace(null);
-  else if (viewer.dock.open && viewer.dock.open !== "selection") viewer.showPanel(null);
+  else if (viewer.state.opening?.phase === "failed") viewer.loader.cancel();
+  else if (explorer.trace) explorer.update({ trace: null });
+  else if (viewer.panel && viewer.panel !== "selection") viewer.showPanel(null);
   else explorer.select(null);
 }
 
@@ -35,6 +35,10 @@ function switchWheel({ host, notices }: Viewer) {
   notices.flash(`The wheel ${host.wheel}s.`);
 }
 
+function save(explorer: Explorer, format: ExportFormat) {
+  explorer.attempt(async () => (await import("./exports.ts")).saveExport(explorer, format));
+}
+
 const SHORTCUTS: Record<string, Shortcut[]> = {
   Move: [
     ["↑ ↓ ← →", "Walk along edges"],
@@ -44,16 +48,16 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Enter", "Select, or open a group"],
     ["Shift+Enter", "Enter a subgraph"],
     ["Backspace", "Leave a group or subgraph", (_, explorer) => explorer.leave()],
-    ["+ = Shift+↑", "Zoom in", ({ canvas }) => canvas.zoomIn()],
-    ["- Shift+↓", "Zoom out", ({ canvas }) => canvas.zoomOut()],
-    ["0", "Fit the graph", ({ canvas }) => canvas.fit()],
-    ["1 Shift+Backspace", "Actual size", ({ canvas }) => canvas.actualSize()],
+    ["+ = Shift+↑", "Zoom in", (_, { canvas }) => canvas.zoomIn()],
+    ["- Shift+↓", "Zoom out", (_, { canvas }) => canvas.zoomOut()],
+    ["0", "Fit the graph", (_, explorer) => explorer.attempt(() => explorer.canvas.fit())],
+    ["1 Shift+Backspace", "Actual size", (_, { canvas }) => canvas.actualSize()],
     ["Escape", "Close, deselect, let go", closeInnermost],
   ],
   Inspect: [
     ["/ Ctrl+F", "Find", (viewer) => viewer.showPanel("find")],
-    ["F3", "Next match", ({ dock }) => dock.panels?.find.step(1)],
-    ["Shift+F3", "Previous match", ({ dock }) => dock.panels?.find.step(-1)],
+    ["F3", "Next match", ({ dock }) => dock?.panel("find")?.step?.(1)],
+    ["Shift+F3", "Previous match", ({ dock }) => dock?.panel("find")?.step?.(-1)],
     ["U", "Trace upstream", (_, explorer) => explorer.toggleTrace("upstream")],
     ["D", "Trace downstream", (_, explorer) => explorer.toggleTrace("downstream")],
     ["J", "Jump along an edge", (_, explorer) => explorer.jump()],
@@ -74,9 +78,9 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["F", "Full screen", (viewer) => viewer.toggleFullscreen()],
   ],
   Files: [
-    [OPEN_KEYS, "Open", (viewer) => chooseModel(viewer, "files")],
-    ["Ctrl+Shift+E", "Export PNG", (_, explorer) => saveExport(explorer, "png")],
-    ["Ctrl+Alt+E", "Export SVG", (_, explorer) => saveExport(explorer, "svg")],
+    [OPEN_KEYS, "Open", (viewer) => viewer.chooseModel("files")],
+    ["Ctrl+Shift+E", "Export PNG", (_, explorer) => save(explorer, "png")],
+    ["Ctrl+Alt+E", "Export SVG", (_, explorer) => save(explorer, "svg")],
   ],
 };
 
@@ -102,7 +106,7 @@ function chord(event: KeyboardEvent): string {
 
 function isInField(event: KeyboardEvent): boolean {
   const [target] = event.composedPath();
-  return target instanceof Element && target.matches("input:not([type=checkbox]), select");
+  return (target as Element).matches("input:not([type=checkbox]), select");
 }
 
 function isTyping(event: KeyboardEvent, keys: string): boolean {
@@ -127,8 +131,8 @@ function runShortcut(viewer: Viewer, event: KeyboardEvent, turn: Turn) {
       .find(([choices]) => choices.split(" ").includes(keys)) ?? [];
   const { explorer } = viewer;
   if (!action) return;
-  if (explorer && viewer.ready) action(viewer, explorer);
-  else if (keys === OPEN_KEYS) void chooseModel(viewer, "files");
+  if (explorer) action(viewer, explorer);
+  else if (keys === OPEN_KEYS) viewer.chooseModel("files");
   else return;
   event.preventDefault();
 }

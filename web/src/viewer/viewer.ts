@@ -1,57 +1,77 @@
-// The parts of one viewer, and what passes between them.
+// The parts of one viewer. Whenever the state changes, it brings the screen, the attributes and
+// the page's listeners up to date.
 import { render } from "lit/html.js";
-import type { ModelInfo } from "../core/types.ts";
-import { GraphCanvas } from "../picture/canvas.ts";
-import type { Annotations, Canvas, Target, Theme } from "../picture/types.ts";
-import { CoreClient } from "../worker/client.ts";
+import type { Size } from "../picture/camera.ts";
+import { type CanvasEvents, type CanvasSettings, GraphCanvas } from "../picture/canvas.ts";
+import { html } from "../picture/dom.ts";
+import type { Target, Theme } from "../picture/types.ts";
 import type { ViewerEventDetails } from "./api.ts";
-import { type ViewerAttributes, viewOptions, words } from "./attributes.ts";
-import { frame } from "./chrome/frame.ts";
-import { Dock, type PanelName } from "./dock.ts";
-import { Explorer, type Move, type Surroundings } from "./explorer.ts";
-import { toFileSource } from "./files.ts";
-import { Loader, type LoaderOwner, type Sources, type Status } from "./loader.ts";
+import {
+  type AttributeTexts,
+  settingsOf,
+  type ViewerAttributes,
+  viewOptions,
+} from "./attributes.ts";
+import { Dock, type PanelLoaders } from "./dock.ts";
+import { Explorer, type Surroundings } from "./explorer.ts";
+import { pickFiles } from "./files.ts";
+import { firstState } from "./first-view.ts";
+import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./loader.ts";
 import { Notices } from "./notices.ts";
-import { chooseAddition } from "./opening.ts";
-import { findPlace, identify, namePlace } from "./places.ts";
-import { Reflection } from "./reflection.ts";
-import { styleSheet } from "./styles/sheet.ts";
+import { addFiles, type Opener, openFiles, reopen } from "./opening.ts";
+import { Reflection, viewAttributes } from "./reflection.ts";
+import type { Role, Source } from "./sources.ts";
+import {
+  currentTarget,
+  type OpeningRequest,
+  openPanel,
+  type PanelName,
+  pendingOpening,
+  type State,
+  Store,
+} from "./state.ts";
 
 export type MenuName = "file" | "view";
+
+/** What is built on a viewer, and so can't be imported by it. */
+export interface Chrome {
+  frame(viewer: Viewer): unknown;
+  panels: PanelLoaders;
+}
 
 /** From this width, a page that is all viewer has room to open with the Model panel. */
 const ROOMY_WIDTH = 1000;
 
-export class Viewer implements Surroundings, LoaderOwner {
+export class Viewer implements Surroundings, LoaderOwner, Opener {
+  readonly host: ViewerAttributes;
   readonly root: ShadowRoot;
   readonly reflection: Reflection;
-  readonly core = new CoreClient();
-  readonly loader = new Loader(this.core, this);
+  readonly store = new Store((before) => this.#stateChanged(before));
+  readonly loader = new Loader(this);
   readonly notices = new Notices(() => this.redraw());
-  readonly dock = new Dock();
-  readonly canvas: Canvas = new GraphCanvas({
-    select: (target) => this.#clicked(target),
-    enter: (graph) => this.explorer?.enter(graph),
-    // A new layout may have folded or unfolded the graph, which the groups control shows.
-    view: () => this.redraw(),
-    error: (error) => this.loader.fail(error),
-  });
+  /** Both are there while a model is on screen. */
   explorer: Explorer | undefined;
-  annotations: Annotations | null = null;
+  dock: Dock | undefined;
   siteTheme: Theme = "light";
   menu: MenuName | null = null;
-  /** The user clicked the viewer, and has not let go of it since. */
+  /** The reader clicked the viewer, and has not let go of it since. */
   engaged = false;
   /** Files are being dragged over it. */
   dropping = false;
-  #redrawQueued = false;
-  #announced = "null";
-  #moves = 0;
+  readonly #chrome: Chrome;
+  #isRedrawQueued = false;
+  /** The reader chose a panel, which takes the focus once its code is there. */
+  #isPanelFocusDue = false;
 
-  constructor(readonly host: ViewerAttributes) {
+  constructor(host: ViewerAttributes, chrome: Chrome) {
+    this.host = host;
     this.root = host.attachShadow({ mode: "open" });
-    this.root.adoptedStyleSheets = [styleSheet()];
     this.reflection = new Reflection(host);
+    this.#chrome = chrome;
+  }
+
+  get state(): State {
+    return this.store.state;
   }
 
   get options() {
@@ -62,8 +82,9 @@ export class Viewer implements Surroundings, LoaderOwner {
     return this.host.theme === "auto" ? this.siteTheme : this.host.theme;
   }
 
-  get ready() {
-    return this.loader.status.kind === "ready";
+  /** The name of the panel on show. */
+  get panel(): PanelName | null {
+    return this.host.chrome === "none" ? null : openPanel(this.state);
   }
 
   get fullscreen() {
@@ -79,46 +100,54 @@ export class Viewer implements Surroundings, LoaderOwner {
     this.host.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
+  set(attributes: AttributeTexts): void {
+    this.reflection.write(attributes);
+  }
+
   redraw(): void {
-    if (this.#redrawQueued) return;
-    this.#redrawQueued = true;
-    queueMicrotask(() => this.#redrawQueued && this.redrawNow());
+    if (this.#isRedrawQueued) return;
+    this.#isRedrawQueued = true;
+    queueMicrotask(() => this.#isRedrawQueued && this.redrawNow());
   }
 
   redrawNow(): void {
-    this.#redrawQueued = false;
-    const { canvas, host, root } = this;
-    const hadFocus = root.activeElement;
-    canvas.theme = this.theme;
-    canvas.wheel = host.wheel;
-    canvas.passive = this.passive;
-    canvas.minimap = host.chrome !== "none";
-    render(frame(this), root);
-    if (this.ready) this.explorer?.light(this.dock.query);
-    // Without this, using a control that then disappears would drop the keyboard out of the viewer.
-    if (hadFocus && !hadFocus.isConnected) this.focus(".panel-body");
+    this.#isRedrawQueued = false;
+    const { explorer, dock, state } = this;
+    const hadFocus = this.root.activeElement;
+    render(this.#chrome.frame(this), this.root);
+    // The settings may be those of the next model, which in a moment takes this one's place.
+    const isLeaving = pendingOpening(state) && !state.opening?.isSlow;
+    if (!isLeaving) explorer?.canvas.configure(this.#canvasSettings());
+    explorer?.light((state.panel && dock?.panel(state.panel)?.query) || "");
+
+    if (this.#isPanelFocusDue && (!this.panel || dock?.panel(this.panel))) {
+      this.#isPanelFocusDue = false;
+      this.focus("[data-first-focus]", ".panel-body");
+    } else if (hadFocus && !hadFocus.isConnected) {
+      // Otherwise using a control that then disappears would drop the keyboard out of the viewer.
+      this.focus(hadFocus.matches(".nl-canvas") ? ".nl-canvas" : ".panel-body");
+    }
   }
 
-  /** Focuses the first of the selectors that is there, else the graph. Only for a user's action. */
+  /** Focuses the first of the selectors that is there, else the graph. Only for a reader's action. */
   focus(...selectors: string[]): void {
-    const found = selectors.map((selector) => this.root.querySelector<HTMLElement>(selector));
-    const fallback = this.ready
-      ? this.canvas.element
-      : this.root.querySelector<HTMLElement>(".frame");
-    const target = found.find(Boolean) ?? fallback;
+    const target = [...selectors, ".nl-canvas", ".frame"]
+      .map((selector) => this.root.querySelector<HTMLElement>(selector))
+      .find(Boolean);
     target?.focus({ preventScroll: true });
-    if (target instanceof HTMLInputElement) target.select();
+    if (target?.matches("input")) (target as HTMLInputElement).select();
   }
 
   showPanel(name: PanelName | null): void {
+    const isSelectionOnTop = name === "selection";
     this.menu = null;
-    this.dock.show(name);
+    this.store.update({ panel: isSelectionOnTop ? this.state.panel : name, isSelectionOnTop });
+    this.#isPanelFocusDue = true;
     this.redrawNow();
-    this.focus("[data-first-focus]", ".panel-body");
   }
 
   togglePanel(name: PanelName): void {
-    this.showPanel(this.dock.open === name ? null : name);
+    this.showPanel(this.panel === name ? null : name);
   }
 
   showMenu(menu: MenuName | null): void {
@@ -128,99 +157,120 @@ export class Viewer implements Surroundings, LoaderOwner {
   }
 
   toggleFullscreen(): void {
+    const { host } = this;
     this.notices.attempt(() =>
-      this.fullscreen ? document.exitFullscreen() : this.host.requestFullscreen(),
+      this.fullscreen ? host.ownerDocument.exitFullscreen() : host.requestFullscreen(),
     );
   }
 
-  addFiles(): void {
-    void chooseAddition(this, "files");
+  /** Opens what the reader dropped or chose. The frame tells them of a failure. */
+  async openChosen(files: Source[]): Promise<void> {
+    if (files.length === 0) return;
+    const { sortFiles } = await import("./file-kinds.ts");
+    const { models, others } = await sortFiles(files);
+    // With no model to add them to, the core says what the files are.
+    if (models.length === 0 && !this.state.model) openFiles(this, files);
+    else openFiles(this, models, others);
   }
 
-  sharedOperators() {
-    return words(this.host.metadata).map(toFileSource);
+  chooseModel(kind: "files" | "folder"): void {
+    this.loader.standBy();
+    this.notices.attempt(async () => this.openChosen(await pickFiles(this.root, kind)));
   }
 
-  async paint(model: ModelInfo, { inputs }: Sources): Promise<void> {
-    const explorer = new Explorer(this, model, inputs);
-    this.explorer = explorer;
-    this.dock.reset(explorer);
-    // The panel takes its room now and is filled later, so the graph is placed only once.
-    // Where there are no nodes, it says why.
-    const roomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
-    if (roomy || !model.graphs[0]?.nodes) this.dock.show("model");
-    this.redrawNow();
-    this.canvas.attach(explorer.session.renderer);
-    explorer.setHeat(null);
-    await this.followAttributes();
+  addFiles(role: Role): void {
+    this.notices.attempt(async () => addFiles(this, role, await pickFiles(this.root, "files")));
   }
 
-  statusChanged(status: Status): void {
-    if (status.kind === "opening" && status.progress) {
-      this.emit("progress", status.progress);
-    } else if (status.kind !== "ready") {
-      this.#forgetModel();
-    }
-    this.redraw();
-    if (status.kind === "failed") this.emit("error", { message: status.message });
-    if (status.kind === "ready" && this.explorer) this.emit("load", { model: this.explorer.model });
+  removeFiles(role: Role): void {
+    reopen(this, { ...currentTarget(this.state)?.sources, [role]: [] });
   }
 
-  /** Goes to the place that the attributes name. False if the model lacks it. */
-  async followAttributes(): Promise<boolean> {
-    const { explorer } = this;
-    if (!explorer) return false;
-    const move = ++this.#moves;
-    const place = await explorer.whileOpen(findPlace(explorer, this.host)).catch((error) => {
-      if (explorer === this.explorer) throw error;
+  async prepare(read: ReadModel, { attributes }: OpeningRequest): Promise<FirstView> {
+    const before = attributes ? null : this.state;
+    const settings = settingsOf(this.host, attributes ?? viewAttributes(this.state));
+    const isRoomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
+    const first = await firstState(read, settings, isRoomy);
+    const state = before ? { ...first.state, panel: before.panel } : first.state;
+
+    const canvas = new GraphCanvas(
+      read.core.session.renderer,
+      this.#canvasEvents(),
+      read.core.signal,
+    );
+    const overlay = state.heat ?? this.state.annotations;
+    canvas.configure({ ...this.#canvasSettings(), options: viewOptions(settings), overlay });
+    await canvas.show(state.graph, {
+      selection: state.selection,
+      reveal: !before,
+      viewport: before?.model?.canvas.viewport,
+      screen: this.#measureStage(settings.chrome === "none" ? null : openPanel(state)),
     });
-    if (!place || explorer !== this.explorer) return false;
-    const { graph, selection, problem } = place;
-    // The first call must draw something, even if another has overtaken it.
-    if (move !== this.#moves && this.ready) return false;
+    return { model: { ...read, canvas }, state, problem: first.problem };
+  }
+
+  present({ model, state, problem }: FirstView, { attributes }: OpeningRequest): void {
+    // To the page, the selection in the last model ends even if the new one's looks the same.
+    if (attributes) this.store.update({ selected: null });
+    if (model.lifetime.signal.aborted) return;
+    const { opening } = this.state;
+    this.reflection.write(attributes ?? {});
+    this.store.update({
+      ...state,
+      model,
+      opening: opening?.lifetime === model.lifetime ? null : opening,
+    });
     this.notices.say(problem);
-    await explorer.go(graph, selection, { fromAttributes: true });
-    return !problem && explorer === this.explorer;
+    this.redrawNow();
   }
 
-  moved(move: Move): void {
-    const { explorer } = this;
-    if (!explorer) return;
-    if (!explorer.selection) this.dock.hideSelection();
-    else if (!move.keepPanel) this.dock.show("selection");
+  #stateChanged(before: State): void {
+    const { model, selected } = this.state;
+    if (model !== before.model) {
+      this.explorer = model ? new Explorer(this, model) : undefined;
+      this.dock = this.explorer && new Dock(this.explorer, this.#chrome.panels);
+      this.menu = null;
+      this.notices.clear();
+    }
+    this.reflection.reflect(this.state);
     this.redraw();
-    this.notices.attempt(() => this.#announce(explorer, move));
+    if (JSON.stringify(selected) !== JSON.stringify(before.selected)) {
+      this.emit("select", { selection: selected });
+    }
   }
 
-  /** Tells the page where the user is, by the attributes and the `select` event. */
-  async #announce(explorer: Explorer, { fromAttributes }: Move) {
-    const move = fromAttributes ? this.#moves : ++this.#moves;
-    const { graph, selection } = explorer;
-    const selected = selection && (await identify(explorer, selection));
-    const place = fromAttributes ? undefined : await namePlace(explorer, graph, selected);
-    if (move !== this.#moves || explorer !== this.explorer) return;
-    if (place) this.reflection.writePlace(place);
-    if (this.#announced === JSON.stringify(selected)) return;
-    this.#announced = JSON.stringify(selected);
-    this.emit("select", { selection: selected });
+  #canvasSettings(): CanvasSettings {
+    const { host, theme, passive, options, state } = this;
+    const overlay = state.heat ?? state.annotations;
+    return { theme, wheel: host.wheel, passive, minimap: host.chrome !== "none", options, overlay };
+  }
+
+  #canvasEvents(): CanvasEvents {
+    return {
+      select: (target) => this.#clicked(target),
+      enter: (graph) => this.explorer?.enter(graph),
+      // A new layout may have folded or unfolded the graph, which the groups control shows.
+      view: () => this.redraw(),
+      error: (error) => this.notices.report(error),
+    };
+  }
+
+  /** The room that a graph will have beside the panel, so that it is placed only once. */
+  #measureStage(panel: PanelName | null): Size {
+    const stage = html("div", "stage");
+    const probe = html("div", "body probe", stage);
+    if (panel) probe.appendChild(html("div", "panel")).dataset.panel = panel;
+    this.root.querySelector(".body")?.append(probe);
+    const size = { width: stage.clientWidth, height: stage.clientHeight };
+    probe.remove();
+    return size;
   }
 
   #clicked(target: Target | null) {
     const { explorer } = this;
     if (!explorer || target?.kind === "group") return;
-    const panelWasOpen = this.dock.open;
     const selection = target && { graph: explorer.graph, kind: target.kind, id: target.id };
     // A panel that opens may cover the node, which then has to be brought back into view.
-    explorer.select(selection, { drawn: Boolean(panelWasOpen) || target?.kind !== "node" });
-  }
-
-  #forgetModel() {
-    this.explorer?.close();
-    this.explorer = undefined;
-    this.menu = null;
-    this.#announced = "null";
-    this.dock.reset(undefined);
-    this.notices.clear();
-    this.canvas.attach(null);
+    explorer.select(selection, { drawn: this.panel !== null || target?.kind !== "node" });
   }
 }

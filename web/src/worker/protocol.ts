@@ -1,5 +1,5 @@
 // What the page and the worker say to each other when a model is opened.
-import type { InputSizes } from "../core/types.ts";
+import type { ModelInfo } from "../core/types.ts";
 
 /** A file by absolute URL, or by content. `path` is its name, with folders if a folder was given. */
 export type FileSource = { url: string } | { path: string; blob: Blob };
@@ -9,7 +9,13 @@ export interface OpenRequest {
   files: FileSource[];
   /** The user's own operator tables. */
   operators?: FileSource[];
-  inputs?: InputSizes;
+  /** A second model, with its companions. */
+  compare?: FileSource[];
+}
+
+export interface OpenedModels {
+  model: ModelInfo;
+  compared: ModelInfo | null;
 }
 
 export interface Progress {

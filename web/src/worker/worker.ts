@@ -1,17 +1,17 @@
-// The worker: one instance of the core, and at most one open model.
+// The worker: one instance of the core, with a model and perhaps a second to compare it with.
 import { expose } from "comlink";
 import { type AssetLoader, formatOf, provideAssets } from "../core/assets.ts";
 import { chooseModel, type GivenFile } from "../core/choose.ts";
 import { baseName } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
 import { Session } from "../core/session.ts";
-import type { ModelInfo, OperatorTable } from "../core/types.ts";
+import type { OperatorTable } from "../core/types.ts";
 import { quickSource } from "./blobs.ts";
 import { fetchFile, fetchText } from "./download.ts";
 import { nameOf } from "./links.ts";
-import type { FileSource, Notice, OpenRequest, Progress } from "./protocol.ts";
+import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
 import { RangeSource } from "./ranges.ts";
-import { rehearse } from "./rehearsal.ts";
+import { warmUp } from "./warm-up.ts";
 
 function notify(notice: Notice): void {
   self.postMessage(notice);
@@ -46,6 +46,7 @@ async function gather(sources: FileSource[], tryRanges: boolean): Promise<GivenF
 
 class Host {
   session: Session | undefined;
+  comparedSession: Session | undefined;
   // The client calls start() first, and waits for it.
   #core!: Core;
   #loadAssets!: AssetLoader;
@@ -60,15 +61,29 @@ class Host {
     return provideAssets(this.#core, format, this.#loadAssets);
   }
 
-  rehearse(): void {
-    rehearse(this.#core);
+  warmUp(): void {
+    warmUp(this.#core);
   }
 
-  async open(request: OpenRequest, tryRanges = true): Promise<ModelInfo> {
-    this.session?.close();
-    this.session = undefined;
+  async open(request: OpenRequest): Promise<OpenedModels> {
     const operators = await Promise.all((request.operators ?? []).map(readTable));
-    const files = await gather(request.files, tryRanges);
+    const session = await this.#openSession(request.files, operators);
+    const compared = request.compare?.length
+      ? await this.#openSession(request.compare, operators)
+      : undefined;
+    this.session?.close();
+    this.comparedSession?.close();
+    this.session = session;
+    this.comparedSession = compared;
+    return { model: session.model(), compared: compared?.model() ?? null };
+  }
+
+  async #openSession(
+    sources: FileSource[],
+    operators: OperatorTable[],
+    tryRanges = true,
+  ): Promise<Session> {
+    const files = await gather(sources, tryRanges);
     const remote = files.map((file) => file.bytes).filter((bytes) => bytes instanceof RangeSource);
     const rangesWereSlow = () => remote.some((bytes) => bytes.tooSlow);
 
@@ -76,14 +91,14 @@ class Host {
     try {
       const model = chooseModel(this.#core, files);
       await this.prepare(formatOf(this.#core, model.bytes));
-      const session = new Session(this.#core, model, { operators, inputs: request.inputs });
-      this.session = session;
+      const session = new Session(this.#core, model, { operators });
       for (const bytes of remote) bytes.settle();
-      if (!rangesWereSlow()) return session.model();
+      if (!rangesWereSlow()) return session;
+      session.close();
     } catch (error) {
       if (!rangesWereSlow()) throw error;
     }
-    return this.open(request, false);
+    return this.#openSession(sources, operators, false);
   }
 }
 

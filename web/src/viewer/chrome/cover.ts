@@ -1,28 +1,28 @@
-// What lies over the canvas until a graph is painted: the element's children, and the state of
-// the opening.
+// What shows while there is no graph, and the state of a model that is being opened.
 import { html, nothing } from "lit/html.js";
-import type { Progress } from "../../worker/protocol.ts";
-import { sourceName } from "../files.ts";
 import { byteSize } from "../format.ts";
-import { chooseModel } from "../opening.ts";
+import { sourceName } from "../sources.ts";
+import type { Opening } from "../state.ts";
 import type { Viewer } from "../viewer.ts";
-import { icon } from "./icons.ts";
+import { icon, iconButton } from "./icons.ts";
 
 const PHASES = { download: "Downloading", read: "Reading" };
 
 const button = (label: string, action: () => void) =>
   html`<button class="button" @click=${action}>${label}</button>`;
 
-function opening(viewer: Viewer, progress: Progress | undefined) {
-  const [first] = viewer.loader.sources?.files ?? [];
-  // Once the model is read, what remains is its layout.
-  const bytes = viewer.explorer ? undefined : progress;
-  const phase = viewer.explorer ? "Laying out" : PHASES[bytes?.phase ?? "read"];
+const offer = (text: string, action: unknown) =>
+  html`<div class="state"><p>${text}</p>${action}</div>`;
+
+function progress(viewer: Viewer, { request, phase, progress }: Opening) {
+  const [file] = request.sources.src ?? [];
+  const bytes = phase === "layout" ? undefined : progress;
+  const doing = phase === "layout" ? "Laying out" : PHASES[bytes?.phase ?? "read"];
   const fraction = bytes?.total && bytes.loaded ? bytes.loaded / bytes.total : nothing;
   const amounts = [bytes?.loaded, bytes?.loaded && bytes.total].filter(Boolean) as number[];
   return html`<div class="state opening">
     <div>
-      <p role="status">${phase} <strong>${viewer.explorer?.model.name ?? (first && sourceName(first))}</strong></p>
+      <p role="status">${doing} <strong><bdi>${file && sourceName(file)}</bdi></strong></p>
       <progress aria-label="Opening the model" value=${fraction}></progress>
       <p class="muted">${amounts.map(byteSize).join(" of ")}</p>
     </div>
@@ -30,45 +30,44 @@ function opening(viewer: Viewer, progress: Progress | undefined) {
   </div>`;
 }
 
-function failed(viewer: Viewer, message: string) {
-  const { sources } = viewer.loader;
-  const chosen = sources?.files.some((file) => "blob" in file);
+function failure(viewer: Viewer, { request, message }: Opening) {
+  const { loader, explorer, host } = viewer;
+  const wasChosen = !explorer && request.sources.src?.some((file) => "blob" in file);
   return html`<div class="state failed">
     ${icon("warning")}
     <div>
       <p role="alert">${message}</p>
       <div class="controls">
-        ${viewer.host.chrome === "full" ? button("Open another…", () => chooseModel(viewer, "files")) : nothing}
-        ${chosen ? button("Add a file…", () => viewer.addFiles()) : nothing}
-        ${sources ? button("Try again", () => viewer.loader.reopen()) : nothing}
+        ${host.chrome === "full" ? button("Open another…", () => viewer.chooseModel("files")) : nothing}
+        ${wasChosen ? button("Add a file…", () => viewer.addFiles("companions")) : nothing}
+        ${button("Try again", () => loader.retry())}
       </div>
     </div>
+    ${explorer ? iconButton("close", "Dismiss", () => loader.cancel()) : nothing}
   </div>`;
 }
 
-function state(viewer: Viewer) {
-  const { host, loader } = viewer;
-  const { status } = loader;
-  const offer = (text: string, action: unknown) =>
-    html`<div class="state"><p>${text}</p>${action}</div>`;
-  if (status.kind === "opening" && loader.isSlow) return opening(viewer, status.progress);
-  if (status.kind === "failed") return failed(viewer, status.message);
-  if (status.kind === "cancelled") {
+export function openingState(viewer: Viewer) {
+  const { opening } = viewer.state;
+  if (opening?.phase === "failed") return failure(viewer, opening);
+  if (opening?.phase === "cancelled") {
     return offer(
       "Opening was cancelled.",
-      button("Try again", () => loader.reopen()),
+      button("Try again", () => viewer.loader.retry()),
     );
   }
-  if (status.kind !== "empty" || host.firstElementChild || host.chrome !== "full") return nothing;
-  return offer(
-    "Drop a model here.",
-    button("Open model…", () => chooseModel(viewer, "files")),
-  );
+  return opening?.isSlow ? progress(viewer, opening) : nothing;
 }
 
 export function cover(viewer: Viewer) {
-  return html`<div class="cover" ?data-bare=${!viewer.host.firstElementChild}
-    ?data-opening=${viewer.loader.status.kind === "opening"}>
-    <slot></slot>${state(viewer)}
+  const { host, state } = viewer;
+  const isBare = !host.firstElementChild;
+  const isBusy = state.opening?.phase === "reading" || state.opening?.phase === "layout";
+  const invitation = offer(
+    "Drop a model here.",
+    button("Open model…", () => viewer.chooseModel("files")),
+  );
+  return html`<div class="cover" ?data-bare=${isBare} ?data-opening=${isBusy}>
+    <slot></slot>${isBare && !state.opening && host.chrome === "full" ? invitation : openingState(viewer)}
   </div>`;
 }

@@ -1,6 +1,5 @@
 // The controls that float over the graph.
 import { html, nothing } from "lit/html.js";
-import { writeAttribute } from "../attributes.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Viewer } from "../viewer.ts";
 import { icon, iconButton } from "./icons.ts";
@@ -37,11 +36,12 @@ function breadcrumb(viewer: Viewer, explorer: Explorer) {
   </div>`;
 }
 
-function groupsControl({ host, canvas }: Viewer, { model, graph }: Explorer) {
+function groupsControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
+  const { host } = viewer;
   const grouped = canvas.scene?.grouped;
   const unfolded = host.groups === "none" && (model.graphs[graph]?.nodes ?? 0) > FOLDED_ABOVE;
   if (host.chrome === "none" || !(grouped || unfolded)) return nothing;
-  const toggle = () => writeAttribute(host, "groups", grouped ? "none" : null);
+  const toggle = () => viewer.set({ groups: grouped ? "none" : "" });
   return html`<div class="chip"><button class="tool" @click=${toggle}
     >${icon("fold")}<span>${grouped ? "Unfold all" : "Fold into groups"}</span></button></div>`;
 }
@@ -53,19 +53,20 @@ function modeChips(explorer: Explorer) {
     <span class="caption">${caption}</span>${iconButton("close", ending, end)}
   </div>`;
   return [
-    trace && chip(`Tracing ${trace.direction}`, "Stop tracing", () => explorer.setTrace(null)),
+    trace &&
+      chip(`Tracing ${trace.direction}`, "Stop tracing", () => explorer.update({ trace: null })),
     heat && chip("Heat map", "Back to categories", () => explorer.setHeat(null)),
   ];
 }
 
-export function graphControls(viewer: Viewer) {
-  const { explorer, canvas, host } = viewer;
-  if (!explorer) return nothing;
+export function graphControls(viewer: Viewer, explorer: Explorer) {
+  const { host } = viewer;
+  const { canvas } = explorer;
   const bare = host.chrome === "none";
   const zoom = html`<div class="chip zoom">
     ${iconButton("minus", "Zoom out", () => canvas.zoomOut())}
     ${iconButton("plus", "Zoom in", () => canvas.zoomIn())}
-    ${iconButton("fit", "Fit the graph", () => canvas.fit())}
+    ${iconButton("fit", "Fit the graph", () => explorer.attempt(() => canvas.fit()))}
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;
   return html`<div class="floating">

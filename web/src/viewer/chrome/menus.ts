@@ -2,9 +2,9 @@ import { html } from "lit/html.js";
 import type { ExportFormat } from "../api.ts";
 import { DETAILS, type Detail, toggleDetail } from "../attributes.ts";
 import { saveExport } from "../exports.ts";
-import { toFileSource } from "../files.ts";
-import { chooseAddition, chooseModel, openQuietly } from "../opening.ts";
+import { openFiles } from "../opening.ts";
 import { segmented } from "../panels/parts.ts";
+import { toSource } from "../sources.ts";
 import type { Viewer } from "../viewer.ts";
 
 const EXPORTS: Record<ExportFormat, string> = {
@@ -26,26 +26,28 @@ export function fileMenu(viewer: Viewer) {
   const openUrl = (event: SubmitEvent) => {
     event.preventDefault();
     const url = String(new FormData(event.target as HTMLFormElement).get("url"));
-    openQuietly(viewer, [toFileSource(url)]);
+    viewer.showMenu(null);
+    openFiles(viewer, [toSource(url.trim())]);
   };
   const exports = (Object.keys(EXPORTS) as ExportFormat[]).map((format) =>
     item(EXPORTS[format], () => explorer && saveExport(explorer, format)),
   );
   return html`
-    ${item("Open files…", () => chooseModel(viewer, "files"))}
-    ${item("Open folder…", () => chooseModel(viewer, "folder"))}
+    ${item("Open files…", () => viewer.chooseModel("files"))}
+    ${item("Open folder…", () => viewer.chooseModel("folder"))}
     <form class="field" @submit=${openUrl}>
       <input type="url" name="url" required aria-label="Model URL" placeholder="https://…" />
       <button class="button">Open</button>
     </form>
     <hr />
-    ${item("Add companion file…", () => chooseAddition(viewer, "files"))}
-    ${item("Add operator table…", () => chooseAddition(viewer, "operators"))}
+    ${item("Add companion file…", () => viewer.addFiles("companions"))}
+    ${item("Add operator table…", () => viewer.addFiles("operators"))}
     <hr />${exports}<hr />
     ${item("Keyboard shortcuts", () => viewer.showPanel("help"))}`;
 }
 
-export function viewMenu({ host, options }: Viewer) {
+export function viewMenu(viewer: Viewer) {
+  const { host, options } = viewer;
   const toggle = (detail: Detail) => html`<label class="item">
     <input type="checkbox" .checked=${options[detail]} @change=${() => toggleDetail(host, detail)} />
     ${detail.charAt(0).toUpperCase()}${detail.slice(1)}</label>`;
@@ -55,7 +57,7 @@ export function viewMenu({ host, options }: Viewer) {
     choices: object,
   ) =>
     html`<div class="setting"><span>${title}</span>
-      ${segmented(title, choices as Record<string, string>, host[name], (choice) => host.setAttribute(name, choice))}
+      ${segmented(title, choices as Record<string, string>, host[name], (choice) => viewer.set({ [name]: choice }))}
     </div>`;
   return html`<div class="toggles">${DETAILS.map(toggle)}</div><hr />
     ${setting("direction", "Direction", { vertical: "Vertical", horizontal: "Horizontal" })}

@@ -1,32 +1,47 @@
 import { html, nothing } from "lit/html.js";
-import type { PanelName } from "../dock.ts";
 import type { Explorer } from "../explorer.ts";
 import { plural } from "../format.ts";
+import { PANELS } from "../panels/index.ts";
+import type { PanelName } from "../state.ts";
 import type { MenuName, Viewer } from "../viewer.ts";
 import { fullscreenButton } from "./graph-controls.ts";
-import { type IconName, icon } from "./icons.ts";
-import { fileMenu, viewMenu } from "./menus.ts";
+import { icon } from "./icons.ts";
 
 const label = (text: string) => html`<span class="label">${text}</span>`;
 
-function menu(viewer: Viewer, name: MenuName, title: string, items: (viewer: Viewer) => unknown) {
+let menus: Record<MenuName, (viewer: Viewer) => unknown> | undefined;
+
+async function loadMenus(viewer: Viewer) {
+  const { fileMenu, viewMenu } = await import("./menus.ts");
+  menus = { file: fileMenu, view: viewMenu };
+  viewer.redraw();
+}
+
+function menu(viewer: Viewer, name: MenuName, title: string) {
   const open = viewer.menu === name;
   const leave = ({ currentTarget, relatedTarget }: FocusEvent) => {
     const outside = relatedTarget && !(currentTarget as Node).contains(relatedTarget as Node);
     if (open && outside) viewer.showMenu(null);
   };
+  const toggle = () => {
+    viewer.showMenu(open ? null : name);
+    viewer.notices.attempt(() => loadMenus(viewer));
+  };
   return html`<div class="menu-anchor ${name}" @focusout=${leave}>
     <button class="tool" title=${title} aria-label=${title} aria-expanded=${open}
-      @click=${() => viewer.showMenu(open ? null : name)}
+      @click=${toggle}
       >${icon(name)}${name === "view" ? label(title) : nothing}</button>
-    ${open ? html`<div class="menu" role="group" aria-label=${title} tabindex="-1">${items(viewer)}</div>` : nothing}
+    ${open && menus ? html`<div class="menu" role="group" aria-label=${title} tabindex="-1">${menus[name](viewer)}</div>` : nothing}
   </div>`;
 }
 
-function tab(viewer: Viewer, name: PanelName & IconName, title: string) {
+function tab(viewer: Viewer, explorer: Explorer, name: PanelName) {
+  const offered = PANELS[name].tab;
+  if (!offered || offered.isOffered?.(explorer) === false) return nothing;
+  const { title } = offered;
   return html`<button class="tool" title=${title} aria-label=${title} data-tab=${name}
-    aria-pressed=${viewer.dock.open === name} @click=${() => viewer.togglePanel(name)}
-    >${icon(name)}${label(title)}</button>`;
+    aria-pressed=${viewer.panel === name} @click=${() => viewer.togglePanel(name)}
+    >${icon(offered.icon)}${label(title)}</button>`;
 }
 
 function identity(viewer: Viewer, { model }: Explorer) {
@@ -39,20 +54,19 @@ function identity(viewer: Viewer, { model }: Explorer) {
     ${count > 0 ? warnings : nothing}`;
 }
 
-function tabs(viewer: Viewer, { selection }: Explorer) {
-  return html`${selection ? tab(viewer, "selection", "Selection") : nothing}
-    ${tab(viewer, "model", "Model")}${tab(viewer, "find", "Find")}
-    ${tab(viewer, "layers", "Layers")}${tab(viewer, "check", "Check")}
+function tabs(viewer: Viewer, explorer: Explorer) {
+  const names = Object.keys(PANELS) as PanelName[];
+  return html`${names.map((name) => tab(viewer, explorer, name))}
     <span class="divider"></span>
-    ${menu(viewer, "view", "View", viewMenu)}`;
+    ${menu(viewer, "view", "View")}`;
 }
 
 export function toolbar(viewer: Viewer) {
-  const explorer = viewer.ready ? viewer.explorer : undefined;
+  const explorer = viewer.explorer;
   // It only holds its place until the graph is painted.
   if (!explorer) return html`<div class="toolbar"></div>`;
   return html`<div class="toolbar">
-    ${menu(viewer, "file", "Menu", fileMenu)}
+    ${menu(viewer, "file", "Menu")}
     <div class="identity">${identity(viewer, explorer)}</div>
     ${tabs(viewer, explorer)}${fullscreenButton(viewer)}
   </div>`;

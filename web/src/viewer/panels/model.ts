@@ -87,7 +87,7 @@ export class ModelPanel implements Panel {
     const others = missingFiles.length > 3 ? ` and ${missingFiles.length - 3} more` : "";
     return callout(
       html`The weights are in <strong>${missingFiles.slice(0, 3).join(", ")}</strong>${others}.`,
-      html`<button class="button" @click=${() => this.#explorer.viewer.addFiles()}>Add missing file…</button>`,
+      html`<button class="button" @click=${() => this.#explorer.viewer.addFiles("companions")}>Add missing file…</button>`,
     );
   }
 

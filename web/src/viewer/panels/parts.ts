@@ -6,12 +6,7 @@ import type { Explorer } from "../explorer.ts";
 import { exact, plural, valueTitle } from "../format.ts";
 import { pagedList, pages } from "./paged.ts";
 
-export interface Panel {
-  readonly title: string;
-  /** When this changes, the panel starts afresh: scrolled to the top, and with its folds closed. */
-  readonly key?: string;
-  render(): unknown;
-}
+export type { Panel } from "../dock.ts";
 
 export function section(title: string, body: unknown, count?: number) {
   return html`<section>

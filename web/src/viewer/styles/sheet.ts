@@ -20,14 +20,17 @@ function sharedColors(scheme: Theme): string {
   return `.frame.${scheme} { ${variables.join(" ")} }`;
 }
 
-let sheet: CSSStyleSheet | undefined;
+/** A sheet can serve only the document that made it. */
+const sheets = new WeakMap<Document, CSSStyleSheet>();
 
 /** One sheet for all viewers. A strict Content-Security-Policy forbids <style>, but not this. */
-export function styleSheet(): CSSStyleSheet {
+export function styleSheet(owner: Document): CSSStyleSheet {
+  let sheet = sheets.get(owner);
   if (!sheet) {
-    sheet = new CSSStyleSheet();
+    sheet = new (owner.defaultView ?? window).CSSStyleSheet();
     const colors = sharedColors("light") + sharedColors("dark");
     sheet.replaceSync([canvasStyles, colors, ...PARTS].join("\n"));
+    sheets.set(owner, sheet);
   }
   return sheet;
 }

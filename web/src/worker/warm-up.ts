@@ -29,7 +29,7 @@ function madeUpModel(nodes: number): Uint8Array {
 
 let madeUp: Uint8Array | undefined;
 
-export function rehearse(core: Core): void {
+export function warmUp(core: Core): void {
   madeUp ??= madeUpModel(1500);
   const session = new Session(core, { name: "", bytes: memorySource(madeUp) });
   const options = { ...defaultViewOptions, groups: "none" } as const;

@@ -1,0 +1,35 @@
+// Sorts what the reader drops or chooses. Whatever is of no kind here is a model or a companion.
+import type { Role, Source, Sources } from "./sources.ts";
+
+interface FileKind {
+  role: Role;
+  /** `start` is the text at the start of the file, without a byte-order mark. */
+  recognize(name: string, start: string): boolean;
+}
+
+const START_BYTES = 4096;
+
+/** The first that recognises a file decides its role. */
+const KINDS: FileKind[] = [
+  {
+    role: "operators",
+    recognize: (name, start) =>
+      /\.json$/i.test(name) && /^\s*\[\s*\{\s*"name"\s*:/.test(start) && !/"ph"\s*:/.test(start),
+  },
+];
+
+export async function sortFiles(files: Source[]): Promise<{ models: Source[]; others: Sources }> {
+  const roleOf = async (file: Source) => {
+    // A folder may hold anything beside its model.
+    if (!("blob" in file) || file.path.includes("/")) return undefined;
+    const start = await file.blob
+      .slice(0, START_BYTES)
+      .text()
+      .catch(() => "");
+    return KINDS.find((kind) => kind.recognize(file.path, start))?.role;
+  };
+  const roles = await Promise.all(files.map(roleOf));
+  const withRole = (role: Role | undefined) => files.filter((_, index) => roles[index] === role);
+  const others = roles.flatMap((role) => (role ? [[role, withRole(role)]] : []));
+  return { models: withRole(undefined), others: Object.fromEntries(others) };
+}

@@ -1,0 +1,37 @@
+// Where a model opens: its place, its input sizes and its panel.
+import { messageOf } from "../core/errors.ts";
+import type { Settings } from "./attributes.ts";
+import { parseInputSizes } from "./input-sizes.ts";
+import type { ReadModel } from "./loader.ts";
+import { findPlace } from "./places.ts";
+import { INITIAL_MODEL_STATE, type ModelState, type PanelName } from "./state.ts";
+
+/** `isRoomy` says that the viewer is the whole of a wide page. */
+function firstPanel({ info }: ReadModel, isRoomy: boolean): PanelName | null {
+  // Where there are no nodes, the Model panel says why.
+  return isRoomy || !info.graphs[0]?.nodes ? "model" : null;
+}
+
+export async function firstState(model: ReadModel, settings: Settings, isRoomy: boolean) {
+  const { session } = model.core;
+  let { inputs } = settings;
+  let refusal = "";
+  try {
+    if (inputs) await session.setInputs(Object.fromEntries(parseInputSizes(inputs)));
+  } catch (error) {
+    [inputs, refusal] = ["", messageOf(error)];
+  }
+  const place = { graph: settings.graph, node: settings.node, value: settings.value };
+  const { graph, selection, problem } = await findPlace({ model: model.info, session }, place);
+  const state: ModelState = {
+    ...INITIAL_MODEL_STATE,
+    graph,
+    selection,
+    place,
+    selected: selection,
+    inputs,
+    panel: firstPanel(model, isRoomy),
+    isSelectionOnTop: selection !== null,
+  };
+  return { state, problem: refusal || problem };
+}

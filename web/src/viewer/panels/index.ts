@@ -1,0 +1,41 @@
+// Every panel. Its code is fetched when it is first shown.
+import type { IconName } from "../chrome/icons.ts";
+import type { PanelLoaders } from "../dock.ts";
+import type { Explorer } from "../explorer.ts";
+import type { PanelName } from "../state.ts";
+import { FindPanel } from "./find.ts";
+
+interface Tab {
+  title: string;
+  icon: IconName;
+  /** Without it, the tab is always there. */
+  isOffered?(explorer: Explorer): boolean;
+}
+
+/** Those with a tab are in the toolbar, in this order. */
+export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
+  selection: {
+    load: async () => (await import("./selection.ts")).SelectionPanel,
+    tab: {
+      title: "Selection",
+      icon: "selection",
+      isOffered: ({ selection }) => selection !== null,
+    },
+  },
+  model: {
+    load: async () => (await import("./model.ts")).ModelPanel,
+    tab: { title: "Model", icon: "model" },
+  },
+  // It is always at hand, because its field must take the very next key.
+  find: { load: () => FindPanel, tab: { title: "Find", icon: "find" } },
+  layers: {
+    load: async () => (await import("./layers.ts")).LayersPanel,
+    tab: { title: "Layers", icon: "layers" },
+  },
+  check: {
+    load: async () => (await import("./check.ts")).CheckPanel,
+    tab: { title: "Check", icon: "check" },
+  },
+  graphs: { load: async () => (await import("./graphs.ts")).GraphsPanel },
+  help: { load: async () => (await import("./help.ts")).HelpPanel },
+};
