@@ -19,7 +19,6 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1280, height: 800 },
-    contextOptions: { reducedMotion: "reduce" },
     launchOptions: { executablePath: findChromium() },
   },
 });

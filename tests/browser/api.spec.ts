@@ -59,7 +59,10 @@ for (const ending of ["removed", "given another model"]) {
       page,
       (element, next) => {
         const exports = (["svg", "png", "json", "csv"] as const).map((format) =>
-          element.export(format).catch((error) => error.name),
+          element.export(format).then(
+            (blob) => blob.type,
+            (error) => error.name,
+          ),
         );
         const selection = element.select("act");
         if (next) void element.open(next);
@@ -68,7 +71,10 @@ for (const ending of ["removed", "given another model"]) {
       },
       ending === "removed" ? "" : site.put("/next.onnx", branching().buffer),
     );
-    expect(outcomes).toEqual([false, ...Array(4).fill("AbortError")]);
+    const inOrder = [true, "image/svg+xml", "image/png", "application/json", "text/csv"];
+    expect(outcomes).toEqual(
+      ending === "removed" ? [false, ...Array(4).fill("AbortError")] : inOrder,
+    );
   });
 }
 
@@ -138,6 +144,8 @@ test("select() and clicks fire select, and show in the attributes", async ({ pag
   await expect(selected(page)).toContainText("Neg");
   await expect(page).toHaveTitle(/"name":"in_no"/);
   expect(await withViewer(page, (element) => element.select("#7"))).toBe(false);
+  await expect(selected(page)).toContainText("Neg");
+  await withViewer(page, (element) => element.select(null));
   await expect(page).toHaveTitle("null");
 });
 
@@ -177,6 +185,7 @@ test("children show until the graph is painted, and stay if it can't be", async 
   answer();
   await expect(nodes(page)).toHaveCount(5);
   await expect(page.getByText("A still picture")).toBeHidden();
+  await withViewer(page, (element) => element.close());
   await withViewer(page, (element) => element.setAttribute("src", "absent.onnx"));
   await expect(page.getByRole("alert")).toContainText("404");
   await expect(page.getByText("A still picture")).toBeVisible();

@@ -10,6 +10,7 @@ import { distFolder } from "./server.ts";
 import {
   button,
   chooseFiles,
+  drop,
   fact,
   frame,
   fromMenu,
@@ -47,15 +48,7 @@ test("opens a pasted URL, and forgets it when a file is dropped", async ({ page,
   await expect(nodes(page)).toHaveCount(5);
   await expect(page).toHaveURL(/url=.*diamond.onnx/);
 
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const data = new DataTransfer();
-      data.items.add(new File([new Uint8Array(bytes)], "model.onnx.gz"));
-      return data;
-    },
-    [...gzipSync(branching().buffer)],
-  );
-  await viewer(page).dispatchEvent("drop", { dataTransfer });
+  await drop(page, file("model.onnx.gz", gzipSync(branching().buffer)));
   await expect(node(page, "If")).toBeVisible();
   await expect(page).toHaveURL("/");
 });
@@ -108,7 +101,7 @@ test("takes an operator table afterwards, and keeps the model if the table is ba
   await node(page, "Warp").getByText("Warp", { exact: true }).click();
   await expect(viewer(page)).toHaveAttribute("node", "warp");
   await add("[{");
-  await expect(page.locator(".notice:visible")).toContainText("mine.json");
+  await expect(page.getByRole("alert")).toContainText("mine.json");
   await expect(selected(page)).toContainText("Warp");
   await add(JSON.stringify([{ name: "Warp", description: "Bends its input." }]));
   await expect(panel(page, "Node")).toContainText("Bends its input.");

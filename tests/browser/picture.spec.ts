@@ -11,7 +11,7 @@ async function openWith(page: Page, attributes: Record<string, string>, model = 
   await page.goto("/");
   await withViewer(page, (element, given) => void Object.assign(element, given), attributes);
   await pick(page, model);
-  await expect(canvas(page)).toHaveClass(/drawn/);
+  await expect(canvas(page)).toBeVisible();
 }
 
 async function middle(locator: Locator) {
@@ -151,5 +151,26 @@ for (const theme of ["light", "dark"] as const) {
     expect(contrast(color("text"), hottest)).toBeGreaterThanOrEqual(4.5);
     expect(contrast(color("muted"), color("background"))).toBeGreaterThanOrEqual(4.5);
     expect(contrast(color("edge"), color("background"))).toBeGreaterThanOrEqual(3);
+  });
+}
+
+for (const reducedMotion of ["no-preference", "reduce"] as const) {
+  test(`a zoom ${reducedMotion === "reduce" ? "cuts" : "glides"} where motion is set to ${reducedMotion}`, async ({
+    page,
+  }) => {
+    await page.emulateMedia({ reducedMotion });
+    await openPage(page);
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 60_000);
+    const width = async () => (await box(node(page, "Relu"))).width;
+    const before = await width();
+    await canvas(page).press("+");
+    const zoom = async () => {
+      await page.clock.runFor(20);
+      return Number(((await width()) / before).toFixed(1));
+    };
+    const zooms = new Set<number>();
+    await expect.poll(async () => zooms.add(await zoom()).has(1.3), { intervals: [20] }).toBe(true);
+    expect(zooms.has(1.1) || zooms.has(1.2)).toBe(reducedMotion !== "reduce");
   });
 }

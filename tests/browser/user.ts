@@ -36,6 +36,18 @@ export async function pick(page: Page, files: Files) {
   await page.locator("input[type=file]").setInputFiles(files);
 }
 
+export async function drop(page: Page, ...files: { name: string; buffer: Buffer }[]) {
+  const dataTransfer = await page.evaluateHandle(
+    (given) => {
+      const data = new DataTransfer();
+      for (const { name, bytes } of given) data.items.add(new File([new Uint8Array(bytes)], name));
+      return data;
+    },
+    files.map(({ name, buffer }) => ({ name, bytes: [...buffer] })),
+  );
+  await viewer(page).dispatchEvent("drop", { dataTransfer });
+}
+
 export async function openPage(page: Page, files: Files = diamond()) {
   await page.goto("/");
   await pick(page, files);
