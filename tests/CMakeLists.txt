@@ -1,16 +1,17 @@
 find_package(GTest REQUIRED)
 find_package(flatbuffers REQUIRED)
+find_package(ZLIB REQUIRED)
 
-# An object of every program, because the readers in turn need its asset().
-add_library(assets OBJECT support/assets.cpp)
+# An object of every program, because the readers in turn need its asset() and zlib.
+add_library(assets OBJECT support/assets.cpp support/zlib.cpp)
 target_compile_definitions(assets PRIVATE NETLOUPE_ASSETS="${PROJECT_BINARY_DIR}/assets")
 target_include_directories(assets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(assets PRIVATE formats)
+target_link_libraries(assets PRIVATE formats ZLIB::ZLIB)
 
-add_library(support STATIC support/sample.cpp support/dump.cpp)
+add_library(support STATIC support/sample.cpp support/dump.cpp support/zip.cpp)
 target_sources(support INTERFACE $<TARGET_OBJECTS:assets>)
 target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(support PUBLIC formats flatbuffers::flatbuffers)
+target_link_libraries(support PUBLIC formats flatbuffers::flatbuffers ZLIB::ZLIB)
 
 # netloupe_test(NAME FOLDER DEPENDENCY...): the program NAME_test, from FOLDER/*.cpp.
 function(netloupe_test name folder)

@@ -2,6 +2,7 @@
 #include <emscripten/bind.h>
 
 #include "document/call.h"
+#include "document/zip_listing.h"
 #include "formats/detect/open.h"
 #include "guarded.h"
 #include "host_files.h"
@@ -25,6 +26,10 @@ std::shared_ptr<Document> open_document(const val& file, const std::string& opti
 std::string format_of(const val& source) {
   const Format* format = translating_errors([&] { return recognize(host_range(source)); });
   return format ? std::string(format->name) : "";
+}
+
+std::string list_zip(const val& source) {
+  return translating_errors([&] { return zip_listing_json(host_range(source)); });
 }
 
 val typed_array(const seam::Buffer& buffer) {
@@ -51,6 +56,7 @@ std::string call_method(Document& document, const std::string& method, const std
 
 EMSCRIPTEN_BINDINGS(document) {
   emscripten::function("formatOf", &format_of);
+  emscripten::function("listZip", &list_zip);
   emscripten::class_<Document>("DocumentHandle")
       .smart_ptr_constructor("SharedDocument", &open_document)
       .function("stage", &Document::stage, emscripten::return_value_policy::reference())

@@ -30,7 +30,12 @@ Range host_range(val source) {
 std::optional<Range> HostFolder::open(const std::string& path) const {
   val source = file_.call<val>("companion", path);
   if (source.isUndefined()) return std::nullopt;
+  if (source.isString()) fail(source.as<std::string>());
   return host_range(std::move(source));
+}
+
+std::vector<std::string> HostFolder::names() const {
+  return emscripten::vecFromJSArray<std::string>(file_.call<val>("neighbourNames"));
 }
 
 }  // namespace netloupe::wasm

@@ -13,6 +13,7 @@ class HostFolder final : public Folder {
  public:
   explicit HostFolder(emscripten::val file) : file_(std::move(file)) {}
   std::optional<Range> open(const std::string& path) const override;
+  std::vector<std::string> names() const override;
 
  private:
   emscripten::val file_;

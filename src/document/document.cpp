@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "analysis/infer.h"
+#include "document/companion_log.h"
 #include "formats/detect/open.h"
 #include "report/jobs.h"
 #include "report/layers.h"
@@ -24,12 +25,14 @@ std::vector<InputShape> input_shapes(const api::InputSizes& sizes) {
 }
 
 Model open_model(const std::string& name, const Range& file, const Folder& folder,
-                 const api::OpenOptions& options) {
+                 const api::OpenOptions& options, std::vector<api::CompanionInfo>& companions) {
   std::vector<UserTable> tables;
   for (const api::OperatorTable& table : options.operators) {
     tables.push_back({table.name, table.json});
   }
-  Model model = read_model(name, file, folder, tables);
+  const CompanionLog log(folder);
+  Model model = read_model(name, file, log, tables);
+  companions = log.used();
   if (!options.stored_shapes) forget_stored_shapes(model);
   within([&] { infer_shapes(model, input_shapes(options.inputs)); }, printable(name));
   return model;
@@ -52,7 +55,7 @@ Document::Document(std::string name, const Range& file, const Folder& folder,
                    const api::OpenOptions& options)
     : name_(std::move(name)),
       file_bytes_(file.size()),
-      model_(open_model(name_, file, folder, options)),
+      model_(open_model(name_, file, folder, options, companions_)),
       stage_(model_) {}
 
 const Graph& Document::graph_at(int64_t graph) const {
@@ -65,7 +68,9 @@ const Value& Document::value_at(int64_t graph, int64_t value) const {
 }
 
 api::ModelInfo Document::describe_model() const {
-  return describe::model(model_, name_, file_bytes_);
+  api::ModelInfo info = describe::model(model_, name_, file_bytes_);
+  info.companions = companions_;
+  return info;
 }
 
 api::GraphInfo Document::describe_graph(GraphId graph) const {

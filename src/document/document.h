@@ -73,6 +73,7 @@ class Document {
 
   std::string name_;
   uint64_t file_bytes_;
+  std::vector<api::CompanionInfo> companions_;
   Model model_;
   overlay::Columns columns_{model_};
   scene::Stage stage_;

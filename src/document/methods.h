@@ -3,6 +3,7 @@
 #pragma once
 
 #include "document/document.h"
+#include "document/zip_listing.h"
 #include "report/jobs.h"
 #include "seam/method.h"
 
@@ -39,6 +40,7 @@ void list_methods(const auto& add) {
 }
 
 // What crosses the seam in no method's signature: the options to open with, and jobs' reports.
-using OtherRecords = std::tuple<api::OpenOptions, api::Statistics, api::WeightReport>;
+using OtherRecords =
+    std::tuple<api::OpenOptions, api::Statistics, api::WeightReport, api::ZipEntry>;
 
 }  // namespace netloupe

@@ -86,6 +86,13 @@ struct SignatureInfo {
   NETLOUPE_RECORD(SignatureInfo, name, graph, inputs, outputs)
 };
 
+// A file beside the model that holds some of it.
+struct CompanionInfo {
+  std::string path;
+  uint64_t bytes;
+  NETLOUPE_RECORD(CompanionInfo, path, bytes)
+};
+
 struct ModelInfo {
   std::string_view name;  // Of the file that holds the graph.
   uint64_t bytes;
@@ -97,8 +104,9 @@ struct ModelInfo {
   std::vector<std::string> missing_files;
   std::vector<GraphSummary> graphs;
   std::vector<SignatureInfo> signatures;
+  std::vector<CompanionInfo> companions;
   NETLOUPE_RECORD(ModelInfo, name, bytes, format, title, properties, metadata, warnings,
-                  missing_files, graphs, signatures)
+                  missing_files, graphs, signatures, companions)
 };
 
 struct GraphInfo {

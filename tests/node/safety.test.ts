@@ -1,12 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import fs from "node:fs";
-import http from "node:http";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { oneWeightModel, onnxModel } from "../support/onnx.ts";
-import { cli, netloupe, scratch } from "./support.ts";
+import { netloupe, scratch } from "./support.ts";
 
 const external = (location: string) => oneWeightModel({ dims: [1, 1], external: { location } });
 
@@ -66,24 +63,4 @@ test("an archive that unpacks without end is refused at the limit", (t) => {
     netloupe("inspect", bomb).stderr,
     /a\.gz: it unpacks past netloupe's limit of \d+ MiB/,
   );
-});
-
-test("view serves the page and that model's files, and nothing else", async (t) => {
-  const at = scratch(t, { "a b.onnx": external("w.bin"), "w.bin": "1234", "notes.txt": "mine" });
-  const server = spawn(process.execPath, [cli, "view", at("a b.onnx")]);
-  t.after(() => server.kill());
-  const address = new URL(`${(await once(server.stdout, "data"))[0]}`.trim());
-  assert.equal(address.hostname, "127.0.0.1");
-  const status = async (path: string, headers = {}) => {
-    const [response] = await once(http.get(address.origin, { path, headers }), "response");
-    return response.resume().statusCode;
-  };
-  for (const path of ["/", "/netloupe.wasm", `/${address.searchParams.get("url")}`]) {
-    assert.equal(await status(path), 200, path);
-  }
-  assert.equal(await status("/model/w.bin", { Range: "bytes=1-2" }), 206);
-  for (const path of ["/model/notes.txt", "/model/", "/../package.json", "/cli.js"]) {
-    assert.equal(await status(path), 404, path);
-  }
-  assert.equal(await status("/model/w.bin", { Host: "another.example" }), 403);
 });

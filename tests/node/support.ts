@@ -27,3 +27,11 @@ export function scratch(t: TestContext, files: Record<string, string | Uint8Arra
   }
   return at;
 }
+
+/** The last element of the float32 tensor "w", as the command saves it. */
+export function savedWeight(...args: string[]): number {
+  const call = [cli, "tensor", args[0] ?? "", "w", "-o", "-", ...args.slice(1)];
+  const { stdout, stderr, status } = spawnSync(process.execPath, call);
+  if (status !== 0) throw new Error(`${stderr}`);
+  return stdout.readFloatLE(stdout.length - 4);
+}

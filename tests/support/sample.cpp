@@ -34,6 +34,14 @@ std::optional<Range> MemoryFolder::open(const std::string& path) const {
   return std::nullopt;
 }
 
+std::vector<std::string> MemoryFolder::names() const {
+  std::vector<std::string> names;
+  for (const File& file : files_) {
+    if (!file.name.contains('/')) names.push_back(file.name);
+  }
+  return names;
+}
+
 Model open(const Files& files, const std::vector<UserTable>& user_tables) {
   const File& model = files.front();
   return read_model(model.name, Range::of_text(model.bytes), MemoryFolder(files), user_tables);

@@ -46,6 +46,7 @@ class MemoryFolder final : public Folder {
  public:
   explicit MemoryFolder(Files files) : files_(std::move(files)) {}
   std::optional<Range> open(const std::string& path) const override;
+  std::vector<std::string> names() const override;
 
  private:
   Files files_;

@@ -44,6 +44,14 @@ class DiskFolder final : public Folder {
     return Range(cached_source(std::make_shared<DiskSource>(path_ / path)));
   }
 
+  std::vector<std::string> names() const override {
+    std::vector<std::string> names;
+    for (const auto& entry : fs::directory_iterator(path_ / ".")) {
+      names.push_back(entry.path().filename());
+    }
+    return names;
+  }
+
  private:
   fs::path path_;
 };

@@ -1,8 +1,11 @@
 #include "formats/detect/mistakes.h"
 
 #include <algorithm>
+#include <array>
 
 #include "format_list.h"
+#include "formats/detect/other_kinds.h"
+#include "io/error.h"
 #include "io/text.h"
 
 namespace netloupe {
@@ -10,9 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool ends_with_any(std::string_view name, std::string_view endings) {
-  return std::ranges::any_of(words(endings), [&](auto ending) { return name.ends_with(ending); });
-}
+constexpr std::string_view kIsUtf16 = "this is text in UTF-16. Save it as UTF-8";
 
 bool is_web_page(std::string_view head) {
   const std::string text = lowercase(trim(without_byte_order_mark(head)));
@@ -27,49 +28,46 @@ bool is_link_as_text(std::string_view head) {
          std::ranges::none_of(
              line, [](uint8_t byte) { return byte < ' '; }) &&
          ends_with_any(lowercase(line),
-                       ".rknn .nb .om .tnnproto .tnnmodel .mnn .circle .tflite .onnx");
+                       ".rknn .nb .om .tnnproto .tnnmodel .mnn .circle .tflite .onnx .ort .param "
+                       ".pte .gguf .safetensors .pt .pth .mlmodel");
 }
 
-// Core ML's first field is a small version number, and its second the model's description.
-bool is_core_ml(std::string_view name, std::string_view head) {
-  const bool starts_right = head.size() > 4 && head[0] == 0x08 && head[2] == 0x12;
-  return starts_right && (name.ends_with(".mlmodel") || head.contains("coremltools"));
+// Text has a NUL beside every ASCII letter, if not also a byte-order mark.
+bool is_utf16(std::string_view head) {
+  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return true;
+  if (head.size() < 8) return false;
+  const size_t first_nul = head[0] == 0 ? 0 : 1;
+  return std::ranges::all_of(std::array<size_t, 4>{0, 2, 4, 6}, [&](size_t at) {
+    return head[at + first_nul] == 0 && head[at + 1 - first_nul] >= '\n';
+  });
 }
 
-// A u16 schema version, then the optimiser's version as text padded to 16 bytes.
-bool is_paddle_lite(std::string_view name, std::string_view head) {
-  if (head.size() < 26 || head[0] > 2 || head[1] != 0 || head[17] != 0) return false;
-  return name.ends_with(".nb") || (head[2] == 'v' && head[4] == '.');
+bool is_text(std::string_view head) {
+  return std::ranges::none_of(head, [](uint8_t byte) { return byte < '\t'; });
 }
 
-std::string_view other_format(std::string_view name, std::string_view head) {
-  const bool is_zip = head.starts_with("PK\3\4");
-  if (head.starts_with("\x89HDF")) return "a Keras or other HDF5 file";
-  if (is_zip && (head.contains("keras_version") || name.ends_with(".keras"))) {
-    return "a Keras model";
+// What onnx.load calls this kind of text; empty if it is none of them.
+std::string_view onnx_text_format(std::string_view head) {
+  const std::string_view text = trim(without_byte_order_mark(head));
+  if (!is_text(text) || !(text.contains("ir_version") || text.contains("irVersion"))) return "";
+  if (text.starts_with('{')) return "json";
+  return text.starts_with('<') ? "onnxtxt" : "textproto";
+}
+
+// A TensorProto: its dimensions (field 1), its type (2), then its name (8) or its data.
+bool is_onnx_tensor(std::string_view head) {
+  while (head.starts_with('\x08')) {
+    do {
+      head.remove_prefix(1);
+    } while (!head.empty() && (head[0] & 0x80) != 0);
+    if (!head.empty()) head.remove_prefix(1);
   }
-  if (is_zip && head.contains("com.apple.CoreML")) return "a Core ML package";
-  if (is_zip && (head.contains("data.pkl") || ends_with_any(name, ".pt .pth .pt2 .ptl"))) {
-    return "a PyTorch model";
-  }
-  if (head.starts_with("\x80\x02\x8a\x0a\x6c\xfc\x9c\x46")) return "a PyTorch model";
-  if (head.size() > 8 && head.substr(4, 4) == "ET12") return "a PyTorch (ExecuTorch) model";
-  if (trim(without_byte_order_mark(head)).starts_with("7767517") ||
-      head.starts_with("\xdd\x85\x76\x00"sv)) {
-    return "an ncnn model";
-  }
-  if (is_core_ml(name, head)) return "a Core ML model";
-  if (is_paddle_lite(name, head)) return "a Paddle Lite model";
-  return "";
+  constexpr char kLastType = 30;
+  return head.size() > 2 && head[0] == 0x10 && head[1] > 0 && head[1] <= kLastType &&
+         "\x22\x2a\x32\x3a\x42\x4a\x52\x5a"sv.contains(head[2]);
 }
 
-}  // namespace
-
-std::string why_not_a_model(std::string_view name, const Range& file) {
-  if (file.empty()) return "the file is empty. The download or the export may have failed";
-  const std::string head = file.head(4096);
-  const std::string lower_name = lowercase(name);
-
+std::string common_mistake(std::string_view head) {
   if (without_byte_order_mark(head).starts_with("version https://git-lfs")) {
     return "this is a Git LFS pointer, not the model. Fetch the model with \"git lfs pull\"";
   }
@@ -80,15 +78,54 @@ std::string why_not_a_model(std::string_view name, const Range& file) {
   if (is_web_page(head)) {
     return "this is an HTML page, saved in place of the model. Download the raw file instead";
   }
-  if (const std::string_view other = other_format(lower_name, head); !other.empty()) {
-    return cat("this is ", other, ", a format that is not read yet. netloupe reads ",
-               kFormatTitles);
+  if (is_utf16(head)) return std::string(kIsUtf16);
+  if (const std::string_view format = onnx_text_format(head); !format.empty()) {
+    return cat("this is an ONNX model written as text. Convert it in Python with ",
+               "onnx.save(onnx.load(PATH, format=\"", format, "\"), \"model.onnx\")");
   }
-  if (ends_with_any(lower_name, ".weight .data _data .weights")) {
+  if (is_onnx_tensor(head)) {
+    return "this is a single ONNX tensor, such as a test input, not a model. Python reads it with "
+           "onnx.load_tensor(PATH)";
+  }
+  return "";
+}
+
+}  // namespace
+
+void refuse_utf16(std::string_view text) {
+  // A host that took it for UTF-8 has replaced the two bytes of its byte-order mark.
+  if (text.starts_with("\uFFFD\uFFFD") || is_utf16(text)) fail(kIsUtf16);
+}
+
+std::string why_not_a_model(std::string_view name, const Range& file) {
+  if (file.empty()) return "the file is empty. The download or the export may have failed";
+  const std::string head = file.head(4096);
+  const std::string lower_name = lowercase(name);
+
+  if (std::string mistake = common_mistake(head); !mistake.empty()) return mistake;
+  if (const std::optional<OtherKind> other = other_kind(lower_name, head)) {
+    switch (other->role) {
+      case OtherKind::Role::kModel:
+        return cat("this is ", other->title, ", a format that is not read yet. netloupe reads ",
+                   kFormatTitles);
+      case OtherKind::Role::kArchive:
+        return cat("this is ", other->title, ", which netloupe can't unpack. Unpack it first");
+      case OtherKind::Role::kData: return cat("this is ", other->title, ", not a model");
+    }
+  }
+  if (ends_with_any(lower_name, ".weight .data _data .weights .ptd")) {
     return "this looks like a weight file, which holds no graph. Open it together with its model";
   }
-  if (head.starts_with("PK\3\4") || head.starts_with("\x1f\x8b")) {
-    return "this is an archive inside an archive, or one with no model in it. Unpack it first";
+  if (head.substr(0, 64).contains("PK\3\4") || head.starts_with("\x1f\x8b") ||
+      file.has_bytes_at(257, "ustar") || head.starts_with("LITERTLM")) {
+    return cat("this is an archive with no model in it. netloupe reads ", kFormatTitles);
+  }
+  if (is_text(head)) {
+    return cat("this is text, and not a model of a known format. netloupe reads ", kFormatTitles);
+  }
+  if (lower_name.ends_with(".bin")) {
+    return "this is not a model of a known format. If it holds the weights of an ncnn or OpenVINO "
+           "model, open it together with the .param or .xml file";
   }
   return cat(
       "this is not a model of a known format, or it is encrypted or damaged. netloupe reads ",

@@ -52,6 +52,7 @@ Model read_model(const std::string& name, const Range& file, const Folder& folde
 
   const auto operators = std::make_shared<OperatorTable>(&built_in_operators(*format));
   for (const UserTable& table : user_tables) {
+    within([&] { refuse_utf16(table.json); }, printable(table.name));
     within([&] { operators->load(table.json); }, printable(table.name));
   }
 

@@ -6,6 +6,7 @@
 #include "descriptions_generated.h"
 #include "formats/lite/flexbuffer.h"
 #include "formats/lite/tensors.h"
+#include "formats/reader/zip.h"
 
 namespace netloupe::lite {
 namespace {
@@ -108,19 +109,11 @@ void read_entry(const File& file, std::string_view name, uint32_t buffer) {
 void list_appended_files(const Range& file, ModelBuilder& model) {
   constexpr uint64_t kEndRecordSize = 22;
   if (file.size() < kEndRecordSize) return;
-  const uint64_t end_record = file.size() - kEndRecordSize;
-  if (!file.has_bytes_at(end_record, "PK\5\6")) return;
-  const auto directory_size = file.load<uint32_t>(end_record + 12, "the directory's size");
-  Cursor directory(file.slice(end_record - directory_size, directory_size, "the directory"));
+  if (!file.has_bytes_at(file.size() - kEndRecordSize, "PK\5\6")) return;
   Attributes files;
-  while (!directory.at_end()) {
-    const Range header = directory.take(46, "an entry");
-    if (!header.has_bytes_at(0, "PK\1\2")) fail("an entry of its directory is damaged");
-    const auto length_at = [&](uint64_t offset) { return header.load<uint16_t>(offset, "a size"); };
-    const std::string name = directory.padded_text(length_at(28), "a name");
-    directory.take(length_at(30) + length_at(32), "an entry's extra field and comment");
-    model.budget().spend(sizeof(Attribute) + name.size());
-    add(files, name, byte_size_text(header.load<uint32_t>(24, "a size")));
+  for (const zip::Entry& entry : zip::entries(file)) {
+    model.budget().spend(sizeof(Attribute) + entry.name.size());
+    add(files, entry.name, byte_size_text(entry.size));
   }
   if (!files.empty()) add(model.model().metadata, "appended files", std::move(files));
 }

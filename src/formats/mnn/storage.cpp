@@ -35,7 +35,7 @@ WeightFiles::File& WeightFiles::file(std::string_view path) {
     if (input_.name.ends_with(".MNN")) file.bytes = input_.try_companion(input_.name + ".WEIGHT");
   }
   if (!file.bytes) file.bytes = input_.companion(file.name, model_);
-  if (!file.bytes) file.unavailable = cat("the file ", in_quotes(file.name), " is missing");
+  if (!file.bytes) file.unavailable = input_.why_no_companion(file.name);
   return file;
 }
 

@@ -80,9 +80,8 @@ void read_file_constant(Value& value, const AttributeMap& attributes, const Desc
 
   const auto offset = static_cast<uint64_t>(attributes["offset"].as_int().value_or(0));
   const auto length = static_cast<uint64_t>(attributes["length"].as_int().value_or(0));
-  Tensor data =
-      stretch_of(file.value_or(Range()), offset, length > 0 ? length : plain_size(output),
-                 cat("the file ", in_quotes(name), file ? " ends before it" : " is missing"));
+  Tensor data = stretch_of(file.value_or(Range()), offset, length > 0 ? length : plain_size(output),
+                           files.why_not_in(cat("weight/", name)));
   if (file && !data.unavailable.empty()) {
     model.warn(cat("The file ", in_quotes(name), " is cut short or belongs to another model."));
   }

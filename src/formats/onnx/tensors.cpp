@@ -128,8 +128,7 @@ void TensorFinder::find_external(const Message& message, Tensor& tensor) {
     return;
   }
   tensor.stored_size = plain_size(tensor);
-  tensor.unavailable =
-      cat("the file ", in_quotes(location), file ? " ends before it" : " is missing");
+  tensor.unavailable = companions_.why_not_in(location);
   if (file) {
     model_.warn(cat("The file ", in_quotes(location), " is cut short or belongs to another model, ",
                     "so some weights can't be shown."));

@@ -14,4 +14,10 @@ std::optional<Range> Companions::open(const std::string& path, std::string_view 
   return files_[index];
 }
 
+std::string Companions::why_not_in(const std::string& path) const {
+  const uint32_t index = paths_.find(path);
+  if (index == kNone || !files_[index]) return input_.why_no_companion(path);
+  return cat("the file ", in_quotes(path), " ends before it");
+}
+
 }  // namespace netloupe::proto

@@ -15,6 +15,8 @@ class Companions {
 
   // As Input::companion. A file at `preferred_path`, if there is one, is taken instead.
   std::optional<Range> open(const std::string& path, std::string_view preferred_path = "");
+  // Why a tensor is not in this file: it is missing, can't be used, or is too short.
+  std::string why_not_in(const std::string& path) const;
 
  private:
   const Input& input_;

@@ -5,10 +5,16 @@
 namespace netloupe {
 namespace {
 
+// A colon alone is ordinary: exporters name files after tensors such as "onnx::MatMul_7".
+bool has_drive_or_scheme(std::string_view path) {
+  return path.contains(":/") || path.contains(":\\") ||
+         (path.find(':') == 1 && !path.contains("::"));
+}
+
 // Nothing for a path that could leave the model's folder: absolute, with "..", a drive or a scheme.
 std::optional<std::string> confined_path(std::string_view path) {
   if (path.starts_with('/') || path.starts_with('\\')) return std::nullopt;
-  if (path.contains(':') || printable(path) != path) return std::nullopt;
+  if (has_drive_or_scheme(path) || printable(path) != path) return std::nullopt;
   std::vector<std::string> steps;
   for (const std::string_view step : split(path, "/\\")) {
     if (trim(step) == "..") return std::nullopt;
@@ -18,15 +24,37 @@ std::optional<std::string> confined_path(std::string_view path) {
   return join(steps, "/");
 }
 
+// With neither a file nor an obstacle, it is missing.
+struct Lookup {
+  std::optional<Range> file;
+  std::optional<std::string> obstacle;
+};
+
+Lookup look_up(const Folder& folder, std::string_view path) {
+  const std::optional<std::string> confined = confined_path(path);
+  if (!confined) return {.obstacle = "it is outside the model's folder"};
+  Lookup found;
+  found.obstacle = failure_of([&] { found.file = folder.open(*confined); });
+  return found;
+}
+
 }  // namespace
 
 std::string Input::name_with_extension(std::string_view extension) const {
   return cat(std::string_view(name).substr(0, name.rfind('.')), extension);
 }
 
+std::vector<std::string> Input::neighbours(std::string_view ending) const {
+  std::vector<std::string> names = folder.names();
+  std::erase_if(names, [&](const std::string& other) {
+    return other == name || !lowercase(other).ends_with(ending);
+  });
+  std::ranges::sort(names);
+  return names;
+}
+
 std::optional<Range> Input::try_companion(std::string_view path) const {
-  const std::optional<std::string> confined = confined_path(path);
-  return confined ? folder.open(*confined) : std::nullopt;
+  return look_up(folder, path).file;
 }
 
 std::optional<Range> Input::companion(std::string_view path, ModelBuilder& model) const {
@@ -36,8 +64,11 @@ std::optional<Range> Input::companion(std::string_view path, ModelBuilder& model
         cat("The path ", in_quotes(path), " is outside the model's folder, and was not read."));
     return std::nullopt;
   }
-  std::optional<Range> file = folder.open(*confined);
-  if (!file) {
+  const Lookup found = look_up(folder, path);
+  if (found.obstacle) {
+    model.warn(
+        cat("The weights in ", in_quotes(*confined), " can't be shown: ", *found.obstacle, "."));
+  } else if (!found.file) {
     model.warn(
         cat("The file ", in_quotes(*confined), " is missing, so its weights can't be shown."));
     constexpr size_t kMostListed = 100;
@@ -46,7 +77,13 @@ std::optional<Range> Input::companion(std::string_view path, ModelBuilder& model
       missing.push_back(*confined);
     }
   }
-  return file;
+  return found.file;
+}
+
+std::string Input::why_no_companion(std::string_view path) const {
+  const std::optional<std::string> obstacle = look_up(folder, path).obstacle;
+  return cat("the file ", in_quotes(path), obstacle ? " can't be used: " : " is missing",
+             obstacle.value_or(""));
 }
 
 }  // namespace netloupe

@@ -17,8 +17,11 @@ namespace netloupe {
 class Folder {
  public:
   virtual ~Folder() = default;
-  // The path is relative to the model, uses "/", and has no "." or ".." in it.
+  // The path is relative to the model, uses "/", and has no "." or ".." in it. Nothing if the file
+  // is absent. Fails with the cause if it is there but can't be used.
   virtual std::optional<Range> open(const std::string& path) const = 0;
+  // The names of the files beside the model, as far as the host knows them. A server tells none.
+  virtual std::vector<std::string> names() const { return {}; }
 };
 
 struct Input {
@@ -29,11 +32,18 @@ struct Input {
 
   // The name with another ending in place of its last one: "net.tnnproto" to "net.tnnmodel".
   std::string name_with_extension(std::string_view extension) const;
-  // A file beside or below the model; nothing if it is absent or the path leads elsewhere.
+  // The names beside the model that end so, in any letter case, for companions that it doesn't
+  // name. Sorted. By URL there are none, so try the likeliest name too.
+  std::vector<std::string> neighbours(std::string_view ending) const;
+  // A file beside or below the model; nothing if it is absent or unusable, or the path leads
+  // elsewhere.
   std::optional<Range> try_companion(std::string_view path) const;
   // The same, but the model notes a missing file, with a warning, so that the user can add it.
-  // Ask once per path.
+  // Ask once per path, and for every file that is needed even if an earlier one is absent: by URL,
+  // the host fetches all that were asked for side by side, and then has the model read again.
   std::optional<Range> companion(std::string_view path, ModelBuilder& model) const;
+  // Why there is no such companion, for Tensor::unavailable: "the file "w.bin" is missing".
+  std::string why_no_companion(std::string_view path) const;
 };
 
 struct Format {

@@ -64,7 +64,7 @@ class Tflite final : public lite::Vendor {
     if (file.bytes) {
       lite::locate(data, *file.bytes, buffer.offset(), buffer.length(), model_);
     } else {
-      data.unavailable = cat("the file ", in_quotes(name), " is missing");
+      data.unavailable = input_.why_no_companion(name);
       data.stored_size = buffer.length();
     }
     if (!packing.empty() && packing != "unpacked") {

@@ -20,18 +20,30 @@ TEST(Mistakes, EachGetTheirOwnMessage) {
       {{"a.mnn.weight", std::string(64, '\x7f')}, "weight file"},
       {{"a.onnx.data", std::string(64, '\x7f')}, "weight file"},
       {{"a.rknn", "CYPTRKNN"s + std::string(64, '\1')}, "encrypted"},
-      {{"a.bin", zip + "archive/data.pkl"}, "PyTorch"},
-      {{"a.bin", "\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20"}, "PyTorch"},
       {{"a.bin", "\x89HDF\r\n\x1a\n"}, "Keras"},
       {{"a.bin", zip + R"(metadata.json{"keras_version": "3"})"}, "Keras"},
-      {{"a.mlmodel", "\x08\x04\x12\x05\x0a\x03\x0a\x01x"}, "Core ML"},
-      {{"a.param", "7767517\r\n75 83\r\n"}, "ncnn"},
       {{"a.nb", "\2\0v2.12"s + std::string(40, '\0')}, "Paddle Lite"},
+      {{"a.tnnproto", "\xff\xfe\"\0001\0 \0002\0"s}, "UTF-16"},
+      {{"a.json", R"({"ir_version": "13", "graph": {}})"}, R"(format="json")"},
+      {{"a.txt", "ir_version: 13\r\ngraph {"}, R"(format="textproto")"},
+      {{"a.txt", "<\n ir_version: 13,\n>"}, R"(format="onnxtxt")"},
+      {{"input_0.pb", "\x08\x02\x08\xe0\x01\x10\x01\x42\x01x"}, "single ONNX tensor"},
+      {{"saved_model.pb", "\x08\x01\x12\xff\x7f"}, "TensorFlow"},
+      {{"a.engine", "ftrt\1\2\3"}, "TensorRT"},
+      {{"a.onnx", "\x89PNG\r\n\x1a\n"}, "an image, not a model"},
+      {{"a.onnx.xz",
+        "\xfd"
+        "7zXZ\0"s},
+       "Unpack it first"},
       {{"a.txt", "Dear reader"}, "not a model of a known format"},
   };
   for (const auto& [file, cause] : cases) {
     EXPECT_THAT(refusal({file}), AllOf(StartsWith(file.name + ": "), HasSubstr(cause)));
   }
+}
+
+TEST(Mistakes, ANameAloneDoesNotMakeAModelOfTheWrongThing) {
+  EXPECT_THAT(refusal({{"a.caffemodel", "\x89PNG\r\n\x1a\n"}}), HasSubstr("an image"));
 }
 
 TEST(Companions, CannotLieOutsideTheModelsFolder) {
@@ -44,6 +56,15 @@ TEST(Companions, CannotLieOutsideTheModelsFolder) {
   const Input input{"model", {}, folder, operators};
   for (const std::string& path : outside) EXPECT_FALSE(input.try_companion(path)) << path;
   EXPECT_TRUE(input.try_companion(".\\weights\\w"));
+}
+
+TEST(Companions, MayHaveColonsInTheirNamesAndAreListedByEnding) {
+  const MemoryFolder folder(
+      {{"onnx::MatMul_7", ""}, {"b.PTD", ""}, {"a.ptd", ""}, {"c/d.ptd", ""}});
+  const OperatorTable operators;
+  const Input input{"model", {}, folder, operators};
+  EXPECT_TRUE(input.try_companion("onnx::MatMul_7"));
+  EXPECT_THAT(input.neighbours(".ptd"), ::testing::ElementsAre("a.ptd", "b.PTD"));
 }
 
 TEST(Tables, GiveEveryOperatorACategory) {

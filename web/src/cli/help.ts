@@ -1,29 +1,23 @@
-export const help = `netloupe reads RKNN, OM, TNN, MNN, Circle, TFLite and ONNX models.
+import { formatTitles } from "../core/formats.ts";
+import { commands } from "./commands/index.ts";
+import { readingHelp } from "./model.ts";
 
-Usage:
-  netloupe inspect FILE [--json]           Inputs, outputs, operators and warnings
-  netloupe render FILE -o OUT.svg          Draw the graph
-  netloupe view FILE [--port N]            Serve the viewer with this model, on this machine only
-  netloupe layers FILE [--csv]             Shape, parameters, bytes and MACs of every node
-  netloupe check FILE [--json]             Look for NaN, infinite, all-zero or saturated weights
-  netloupe tensor FILE NAME -o OUT.npy     Save a constant for NumPy [--dequantize]
-  netloupe assets DIR                      Copy the widget's files into a site
+function section(title: string, lines: string[]): string {
+  return [title, ...lines.map((line) => `  ${line}`)].join("\n");
+}
 
-Reading a model:
-  --input NAME=1,3,224,224   Set the size of an input, and infer the rest (repeatable)
-  --metadata TABLE.json      Overlay an operator table of your own (repeatable)
-  --no-stored-shapes         Infer shapes even where the file has them
-  --graph NAME|INDEX         For render, layers and tensor: a graph other than the first
-
-render:
-  --theme light|dark                --direction vertical|horizontal
-  --attributes    --names           --no-weights    --no-shapes
-  --groups auto|none|all            --heat parameters|weight-bytes|macs|output-bytes
-
-layers:
-  --sort name|type|device|shape|parameters|weight-bytes|macs|output-bytes
-  --filter WORDS             As in the viewer's search: "op:conv dtype:int8"
-  -o FILE                    Write to a file. "-o -" is standard output, for every command
-
-Exit status: 0 success, 1 the model was refused, 2 a wrong call, 3 check has findings.
-`;
+export function help(): string {
+  const usage = commands.map(({ name, operands, usage, summary }) => {
+    const call = ["netloupe", name, ...operands, usage].join(" ");
+    return `${call.padEnd(42)} ${summary}`;
+  });
+  const sections = [
+    `netloupe reads these models: ${formatTitles.join(", ")}.`,
+    section("Usage:", usage),
+    section("Reading a model. FILE may be a folder or an archive:", readingHelp),
+    ...commands.flatMap(({ name, help }) => (help ? section(`${name}:`, help) : [])),
+    '-o FILE writes a command\'s result to a file, and "-o -" to standard output.',
+    "Exit status: 0 success, 1 a file was refused, 2 a wrong call, 3 findings or differences.",
+  ];
+  return `${sections.join("\n\n")}\n`;
+}

@@ -1,42 +1,40 @@
 #!/usr/bin/env node
 // The netloupe command. docs/command.md is its manual.
-import { CrashError, messageOf } from "../core/errors.ts";
-import { type Call, parseCall, UsageError } from "./call.ts";
-import { assets, check, inspect, layers, render, tensor } from "./commands.ts";
+import { ChoiceError, CrashError, messageOf } from "../core/errors.ts";
+import { parseCall } from "./call.ts";
+import { UsageError } from "./command.ts";
+import { fileError } from "./disk.ts";
 import { help } from "./help.ts";
 import { printable } from "./output.ts";
-import { view } from "./view.ts";
 
 declare const NETLOUPE_VERSION: string;
 
-const commands: Record<Call["command"], (call: Call) => Promise<void>> = {
-  inspect,
-  render,
-  tensor,
-  layers,
-  check,
-  view,
-  assets,
-};
+function report(error: unknown): void {
+  console.error(`netloupe: ${printable(messageOf(error))}`);
+  if (error instanceof UsageError) console.error('Run "netloupe --help" for usage.');
+  if (error instanceof CrashError) console.error("This is a fault in netloupe. Please report it.");
+  if (error instanceof ChoiceError) {
+    console.error("Say which to open:");
+    for (const entry of error.entries) console.error(`  --entry "${printable(entry)}"`);
+  }
+  process.exitCode = error instanceof UsageError || error instanceof ChoiceError ? 2 : 1;
+}
 
-// The reader of a pipe, such as head, has seen enough.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  // EPIPE means that the reader of a pipe, such as head, has seen enough.
+  if (error.code !== "EPIPE") report(fileError("standard output", error));
   process.exit();
 });
 
 try {
   const call = parseCall(process.argv.slice(2));
   if (call === "help") {
-    process.stdout.write(help);
+    process.stdout.write(help());
   } else if (call === "version") {
-    console.log(NETLOUPE_VERSION);
+    process.stdout.write(`${NETLOUPE_VERSION}\n`);
   } else {
-    await commands[call.command](call);
+    await call.command.run(call.operands, call.flags);
   }
 } catch (error) {
-  console.error(`netloupe: ${printable(messageOf(error))}`);
-  if (error instanceof UsageError) console.error('Run "netloupe --help" for usage.');
-  if (error instanceof CrashError) console.error("This is a fault in netloupe. Please report it.");
-  process.exitCode = error instanceof UsageError ? 2 : 1;
+  report(error);
 }

@@ -1,12 +1,22 @@
+// Writing a command's result.
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { UsageError } from "./call.ts";
+import { setImmediate } from "node:timers/promises";
+import { UsageError } from "./command.ts";
 import { fileError } from "./disk.ts";
 
-type Pieces = Iterable<string | Uint8Array> | AsyncIterable<string>;
+type Piece = string | Uint8Array;
+type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
+
+export const outputOption = { output: { type: "string", short: "o" } } as const;
+
+export function requiredOutput(command: string, output: string | undefined): string {
+  if (!output) throw new UsageError(`${command} needs -o and the file to write.`);
+  return output;
+}
 
 /** Spells out control characters, so that text from a model can't act on a terminal. */
 export function printable(text: string): string {
@@ -17,44 +27,88 @@ export function printable(text: string): string {
 }
 
 function isSameFile(status: fs.Stats, other: string): boolean {
+  if (!fs.existsSync(other)) return false;
   const { dev, ino } = fs.statSync(other);
   return status.dev === dev && status.ino === ino;
 }
 
-/** The file appears whole or not at all. */
-async function replaceFile(target: string, pieces: Pieces): Promise<void> {
-  const draft = path.join(path.dirname(target), `.netloupe-${randomUUID()}.tmp`);
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-  const interrupted = (signal: NodeJS.Signals) => {
-    fs.rmSync(draft, { force: true });
+/** A temporary file that takes the target's place once it is whole. A signal removes it. */
+class Draft {
+  static readonly #signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  readonly #path: string;
+  readonly #descriptor: number;
+  readonly #interrupted = (signal: NodeJS.Signals) => {
+    this.close();
     process.kill(process.pid, signal);
   };
-  for (const signal of signals) process.once(signal, interrupted);
-  try {
-    const fd = fs.openSync(draft, "wx");
-    await pipeline(Readable.from(pieces), fs.createWriteStream(draft, { fd }));
-    fs.renameSync(draft, target);
-  } finally {
-    fs.rmSync(draft, { force: true });
-    for (const signal of signals) process.off(signal, interrupted);
+
+  /** `mode` is that of the file to be replaced. */
+  constructor(
+    readonly target: string,
+    mode?: number,
+  ) {
+    this.#path = path.join(path.dirname(target), `.netloupe-${randomUUID()}.tmp`);
+    for (const signal of Draft.#signals) process.on(signal, this.#interrupted);
+    this.#descriptor = fs.openSync(this.#path, "wx", mode);
+    if (mode !== undefined) fs.fchmodSync(this.#descriptor, mode);
   }
+
+  append(piece: Piece): void {
+    fs.writeFileSync(this.#descriptor, piece);
+  }
+
+  replaceTarget(): void {
+    fs.renameSync(this.#path, this.target);
+  }
+
+  close(): void {
+    fs.closeSync(this.#descriptor);
+    fs.rmSync(this.#path, { force: true });
+    for (const signal of Draft.#signals) process.off(signal, this.#interrupted);
+  }
+}
+
+/** The file appears whole or not at all. */
+async function replaceFile(target: string, pieces: Pieces, mode?: number): Promise<void> {
+  // The long work, such as a layout, comes before the first piece. Until then there is no draft and
+  // no signal handler, so Ctrl+C acts at once. Afterwards the handler gets a turn after each piece.
+  let draft: Draft | undefined;
+  try {
+    for await (const piece of pieces) {
+      if (piece.length === 0) continue;
+      draft ??= new Draft(target, mode);
+      draft.append(piece);
+      await setImmediate();
+    }
+    draft ??= new Draft(target, mode);
+    draft.replaceTarget();
+  } finally {
+    draft?.close();
+  }
+}
+
+async function writeFile(file: string, pieces: Pieces, inputs: string[]): Promise<void> {
+  const existing = fs.statSync(file, { throwIfNoEntry: false });
+  if (!existing) return replaceFile(file, pieces);
+  if (inputs.some((input) => isSameFile(existing, input))) {
+    throw new UsageError(`${file} is an input, and will not be overwritten.`);
+  }
+  // A device or a pipe can't be replaced.
+  if (!existing.isFile()) return pipeline(Readable.from(pieces), fs.createWriteStream(file));
+  // Renaming asks only the folder's permission, so the file's own is checked here.
+  if ((existing.mode & 0o222) === 0) throw new Error(`${file}: the file is read-only`);
+  fs.accessSync(file, fs.constants.W_OK);
+  return replaceFile(fs.realpathSync(file), pieces, existing.mode & 0o777);
 }
 
 /** Writes to a file other than the inputs, or to standard output if none is named. */
 export async function write(file: string | undefined, pieces: Pieces, inputs: string[]) {
-  if (file === undefined || file === "-") {
-    return pipeline(Readable.from(pieces), process.stdout, { end: false });
-  }
+  const isStandardOutput = file === undefined || file === "-";
   try {
-    const existing = fs.statSync(file, { throwIfNoEntry: false });
-    if (!existing) return await replaceFile(file, pieces);
-    if (inputs.some((input) => isSameFile(existing, input))) {
-      throw new UsageError(`${file} is an input, and will not be overwritten.`);
-    }
-    if (existing.isFile()) return await replaceFile(fs.realpathSync(file), pieces);
-    // A device or a pipe can't be replaced.
-    await pipeline(Readable.from(pieces), fs.createWriteStream(file));
+    if (isStandardOutput) await pipeline(Readable.from(pieces), process.stdout, { end: false });
+    else await writeFile(file, pieces, inputs);
   } catch (error) {
-    throw error instanceof Error && "errno" in error ? fileError(file, error) : error;
+    const isSystems = error instanceof Error && "errno" in error;
+    throw isSystems ? fileError(isStandardOutput ? "standard output" : file, error) : error;
   }
 }

@@ -1,48 +1,158 @@
 // From the files that a user gave to one model and its companions.
-import { unpack } from "./archives.ts";
 import { formatOf } from "./assets.ts";
-import { ModelError } from "./errors.ts";
-import { type ByteSource, baseName, type ModelFile } from "./files.ts";
+import { Companions } from "./companions.ts";
+import { ChoiceError, ModelError } from "./errors.ts";
+import { baseName, type GivenFile, type ModelFile, readBytes } from "./files.ts";
 import { hasModelExtension } from "./formats.ts";
 import type { Core } from "./module.ts";
 
-export interface GivenFile {
-  /** The name, with folders if a folder or an archive was given. */
-  path: string;
-  bytes: ByteSource;
-  /** Looks beside the file, where the host can. */
-  neighbour?(path: string): ByteSource | undefined;
+export interface Choice {
+  /** Which model to open, by its path in the folder or archive, or the end of that path. */
+  entry?: string;
+  /** Where there are several, throw a ChoiceError rather than take the first. */
+  ask?: boolean;
 }
 
-function findModel(core: Core, files: GivenFile[]): GivenFile | undefined {
-  const likely = files.filter((file) => hasModelExtension(file.path));
-  const others = files.filter((file) => !hasModelExtension(file.path));
-  return [...likely, ...others].find((file) => formatOf(core, file.bytes) !== "");
+export interface ChosenModel extends ModelFile {
+  /** The given file that is the model, or that holds it. */
+  origin: GivenFile;
+  /** The model's path in that file, if that is an archive. */
+  entry?: string;
+  /** The paths of all the models that there were to choose from. */
+  entries: string[];
+  /** "" if no reader knows the file. */
+  format: string;
 }
 
-/** By path from the model's folder, else in other letter case, else by name if only one has it. */
-function findCompanion(model: GivenFile, path: string, files: GivenFile[]): GivenFile | undefined {
-  const wanted = model.path.slice(0, model.path.lastIndexOf("/") + 1) + path;
-  const loose = (name: string) => name.normalize().toLowerCase();
-  const namesakes = files.filter((file) => loose(baseName(file.path)) === loose(baseName(path)));
-  return (
-    namesakes.findLast((file) => file.path === wanted) ??
-    namesakes.findLast((file) => loose(file.path) === loose(wanted)) ??
-    (namesakes.length === 1 ? namesakes[0] : undefined)
+/** Enough for a bundle in a bundle in a .tar.gz. */
+const deepestNesting = 4;
+const archiveName = /\.(zip|gz|tgz|tar|task|litertlm)$/i;
+/** An archive whose models work together. */
+export const bundleName = /\.(task|litertlm)$/i;
+/** Some models end so, but most files that do are something else. */
+const commonEnding = /\.(bin|json|xml)$/i;
+const shardNumber = /-\d{5}-of-\d{5}(?=\.[^./]+$)/;
+const packageName = /([^/]+\.mlpackage)\/Data\/[^/]+\/[^/]+$/i;
+
+function isReadable({ bytes }: GivenFile): boolean {
+  try {
+    readBytes(bytes, 0, 1);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The shards of a model count as one: their index if there is one, or else the first of them. */
+function withoutShards(models: GivenFile[]): GivenFile[] {
+  const indexes = models.filter(({ path }) => path.endsWith(".index.json"));
+  const seen = new Set(indexes.map(({ path }) => path.replace(/\.index\.json$/, "")));
+  const shards = models.filter(({ path }) => shardNumber.test(path));
+  const extras = new Set<GivenFile>();
+  for (const shard of shards.sort((one, other) => one.path.localeCompare(other.path))) {
+    const whole = shard.path.replace(shardNumber, "");
+    if (seen.has(whole)) extras.add(shard);
+    seen.add(whole);
+  }
+  return models.filter((model) => !extras.has(model));
+}
+
+/** Remembers what each file is, since finding out means reading it. */
+class Recognizer {
+  readonly #formats = new Map<GivenFile, string>();
+
+  constructor(readonly core: Core) {}
+
+  formatOf(file: GivenFile): string {
+    const format = this.#formats.get(file) ?? formatOf(this.core, file.bytes);
+    this.#formats.set(file, format);
+    return format;
+  }
+
+  /** Those that are named like models if any of them is one, or else any that a reader knows. */
+  models(files: GivenFile[]): GivenFile[] {
+    const isModel = (file: GivenFile) => this.formatOf(file) !== "";
+    // A damaged entry is kept, so that it gets its own message and no other opens in its place.
+    const named = files
+      .filter((file) => hasModelExtension(file.path))
+      .filter((file) => isModel(file) || !isReadable(file));
+    return withoutShards(named.length > 0 ? named : files.filter(isModel));
+  }
+}
+
+/** Beside a model, only bundles and the archives that the user picked are worth opening. */
+function wrappersAmong(files: GivenFile[], recognizer: Recognizer): GivenFile[] {
+  if (recognizer.models(files).length === 0) return files;
+  return files.filter(
+    (file) =>
+      (file.foundIn ? bundleName : archiveName).test(file.path) && !recognizer.formatOf(file),
   );
 }
 
-/** Where none of the files is a model, gives the likeliest, so that the core says what it is. */
-export function chooseModel(core: Core, given: GivenFile[]): ModelFile {
-  const files = given.flatMap(unpack);
-  const model =
-    (files.length > 1 ? findModel(core, files) : undefined) ??
-    files.find((file) => hasModelExtension(file.path)) ??
-    (given.length === 1 && files.length !== 1 ? given[0] : files[0]);
-  if (!model) throw new ModelError("No file was given.");
+async function unpackAll(given: GivenFile[], recognizer: Recognizer): Promise<GivenFile[]> {
+  let wrappers = wrappersAmong(given, recognizer);
+  if (wrappers.length === 0) return given;
+  const { Unpacker } = await import("./archives/unpacker.ts");
+  const unpacker = new Unpacker(recognizer.core, given);
+  let files = given;
+  for (let depth = 0; depth < deepestNesting; depth++) {
+    const contents = new Map(wrappers.map((file) => [file, unpacker.unpack(file)]));
+    const found = new Set([...contents.values()].flatMap((inside) => inside ?? []));
+    if (found.size === 0) break;
+    files = files.flatMap((file) => contents.get(file) ?? file);
+    wrappers = wrappersAmong(files, recognizer).filter((file) => found.has(file));
+  }
+  return files;
+}
+
+function isPicked(file: GivenFile | undefined): boolean {
+  return !file || (!file.foundIn && (file.folder !== undefined || !file.path.includes("/")));
+}
+
+function pick(models: GivenFile[], { entry, ask }: Choice): GivenFile | undefined {
+  const paths = models.map(({ path }) => path);
+  // Of files that the user picked one by one, the first is the model.
+  if (isPicked(models[0])) return models[0];
+  if (entry !== undefined) {
+    const exact = models.find(({ path }) => path === entry);
+    const near = models.filter(({ path }) => `/${path}/`.includes(`/${entry}/`));
+    const chosen = exact ?? (near.length === 1 ? near[0] : undefined);
+    if (chosen) return chosen;
+    throw new ChoiceError(`"${entry}" does not name one of the models here.`, paths);
+  }
+  if (!ask || models.length < 2) return models[0];
+  throw new ChoiceError(`There are ${models.length} models here.`, paths);
+}
+
+/** The file of which the core should say what it is, where none is a model. */
+function likeliest(given: GivenFile[], files: GivenFile[]): GivenFile {
+  const picked = given.find((file) => !file.foundIn);
+  const named = files.find(({ path }) => hasModelExtension(path) && !commonEnding.test(path));
+  const file = named ?? (files.length === 1 ? files[0] : picked);
+  if (file) return file;
+  throw new ModelError(given.length > 0 ? "The folder holds no model." : "No file was given.");
+}
+
+export async function chooseModel(
+  core: Core,
+  given: GivenFile[],
+  choice: Choice = {},
+): Promise<ChosenModel> {
+  const recognizer = new Recognizer(core);
+  const files = await unpackAll(given, recognizer);
+  const models = recognizer.models(files);
+  const model = pick(models, choice) ?? likeliest(given, files);
+  const companions = new Companions(model, files, models.length < 2);
+  const origin = model.origin ?? model;
+  const prefix = origin.foundIn ? `${origin.path}/` : "";
   return {
-    name: baseName(model.path),
+    origin,
+    entry: model.foundIn === "archive" ? model.path.replace(prefix, "") : undefined,
+    entries: models.map(({ path }) => path),
+    name: model.path.match(packageName)?.[1] ?? baseName(model.path),
+    format: recognizer.formatOf(model),
     bytes: model.bytes,
-    companion: (path) => findCompanion(model, path, files)?.bytes ?? model.neighbour?.(path),
+    folder: companions,
+    verify: () => companions.verify(),
   };
 }

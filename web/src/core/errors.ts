@@ -5,6 +5,19 @@ export class ModelError extends Error {
   override name = "ModelError";
 }
 
+/** A folder or an archive holds several models, and the user must say which to open. */
+export class ChoiceError extends ModelError {
+  override name = "ChoiceError";
+
+  constructor(
+    message: string,
+    /** Their paths, each of which can be given as `entry`. */
+    readonly entries: string[],
+  ) {
+    super(message);
+  }
+}
+
 /** The core trapped or ran out of memory. Its instance must not be used again. */
 export class CrashError extends Error {
   override name = "CrashError";

@@ -7,12 +7,41 @@ export interface ByteSource {
   read(offset: number, into: Uint8Array): void;
 }
 
+/** The folder in which a file lies, on a disk or a server. */
+export interface Folder {
+  /**
+   * A file in or below it. The path uses "/" and has no "..". Throws an Error with the cause if the
+   * file is there but can't be used.
+   */
+  open(path: string): ByteSource | undefined;
+  /** The names of the files in it, where they can be listed. */
+  names?(): string[];
+}
+
+/** A file that the user gave, or one that was found in a folder or archive that they gave. */
+export interface GivenFile {
+  /** The name, with folders if a folder or an archive was given. */
+  path: string;
+  bytes: ByteSource;
+  /** Where the host can look for its companions. */
+  folder?: Folder;
+  /** The user did not pick this file itself. */
+  foundIn?: "archive" | "folder";
+  /** The file that the host gave, if this one was unpacked from it. */
+  origin?: GivenFile;
+  /** It stays on a server, so reading all of it would be a download. */
+  isRemote?: boolean;
+  /** Reads all of it, and throws if it fails its archive's checksum. */
+  verify?(): void;
+}
+
 export interface ModelFile {
   /** Without folders. */
   name: string;
   bytes: ByteSource;
-  /** A file beside or below this one. The path uses "/" and has no "..". */
-  companion?(path: string): ByteSource | undefined;
+  folder?: Folder;
+  /** Does GivenFile.verify for the model and the companions that it uses. */
+  verify?(): void;
 }
 
 export function memorySource(bytes: Uint8Array): ByteSource {
@@ -37,23 +66,50 @@ export function hostSource(source: ByteSource) {
   };
 }
 
-export function hostFile(file: ModelFile) {
+export function hostFile({ name, bytes, folder }: ModelFile) {
   return {
-    name: file.name,
-    bytes: hostSource(file.bytes),
+    name,
+    bytes: hostSource(bytes),
+    /** The file, nothing if it is absent, or the reason why it can't be used. */
     companion(path: string) {
-      const source = file.companion?.(path);
-      return source && hostSource(source);
+      try {
+        const source = folder?.open(path);
+        return source && hostSource(source);
+      } catch (error) {
+        return messageOf(error);
+      }
     },
+    neighbourNames: () => folder?.names?.() ?? [],
   };
 }
 
-export function readBytes(source: ByteSource, length = source.size): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(Math.min(length, source.size));
-  source.read(0, bytes);
+/** At most `length` bytes from `offset` on. */
+export function readBytes(
+  source: ByteSource,
+  offset = 0,
+  length = source.size,
+): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(Math.max(0, Math.min(length, source.size - offset)));
+  if (bytes.length > 0) source.read(offset, bytes);
   return bytes;
+}
+
+/** The first bytes, one to a character, for comparing with a signature. */
+export function headOf(source: ByteSource, length: number): string {
+  return String.fromCharCode(...readBytes(source, 0, length));
+}
+
+/** What Git leaves in place of a large file that was not fetched. */
+export function isLfsPointer(source: ByteSource): boolean {
+  const couldBe = source.size > 100 && source.size < 1024;
+  return couldBe && headOf(source, 64).includes("version https://git-lfs");
 }
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** The rest of the path, with its final "/". Empty for a bare name. */
+export function folderName(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
 }

@@ -15,14 +15,17 @@ export interface NamedBytes {
   bytes: Uint8Array | ByteSource;
 }
 
-/** Opens a model, given with its companions in any order. Close the session when you are done. */
+/**
+ * Opens a model, given with its companions in any order. Of several models in an archive, it opens
+ * the one whose path is `entry`, or else the first. Close the session when you are done.
+ */
 export async function openModel(
   files: NamedBytes | NamedBytes[],
-  options?: OpenOptions,
+  options?: OpenOptions & { entry?: string },
 ): Promise<Session> {
   const given = [files].flat().map(({ name, bytes }) => ({
     path: name,
     bytes: ArrayBuffer.isView(bytes) ? memorySource(bytes) : bytes,
   }));
-  return openFiles(given, options);
+  return (await openFiles(given, options)).session;
 }

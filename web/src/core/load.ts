@@ -1,6 +1,7 @@
-import { formatOf, provideAssets } from "./assets.ts";
-import { chooseModel, type GivenFile } from "./choose.ts";
+import { provideAssets } from "./assets.ts";
+import { type Choice, type ChosenModel, chooseModel } from "./choose.ts";
 import { compileCore, loadAssets } from "./downloads.ts";
+import type { GivenFile } from "./files.ts";
 import { type Core, instantiate } from "./module.ts";
 import { type OpenOptions, Session } from "./session.ts";
 
@@ -18,9 +19,12 @@ function loadCore(): Promise<Core> {
   return shared;
 }
 
-export async function openFiles(files: GivenFile[], options?: OpenOptions): Promise<Session> {
+export async function openFiles(
+  files: GivenFile[],
+  { entry, ask, ...options }: OpenOptions & Choice = {},
+): Promise<{ session: Session; model: ChosenModel }> {
   const core = await loadCore();
-  const model = chooseModel(core, files);
-  await provideAssets(core, formatOf(core, model.bytes), loadAssets);
-  return new Session(core, model, options);
+  const model = await chooseModel(core, files, { entry, ask });
+  await provideAssets(core, model.format, loadAssets);
+  return { session: new Session(core, model, options), model };
 }

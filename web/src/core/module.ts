@@ -1,4 +1,5 @@
 import createModule, { type MainModule } from "#wasm/netloupe.js";
+import { crc32, inflate } from "./zlib.ts";
 
 /** One instance of the WebAssembly module, with memory of its own. */
 export interface Core extends MainModule {
@@ -12,6 +13,9 @@ export async function instantiate(compiled: WebAssembly.Module): Promise<Core> {
       imports: WebAssembly.Imports,
       receive: (instance: WebAssembly.Instance) => void,
     ) => WebAssembly.instantiate(compiled, imports).then(receive, reject);
-    createModule({ instantiateWasm, printErr: () => {} }).then(resolve, reject);
+    createModule({ instantiateWasm, printErr: () => {}, zlib: { crc32, inflate } }).then(
+      resolve,
+      reject,
+    );
   });
 }

@@ -33,9 +33,11 @@ export class Session {
   /** @internal Every method of the core, which unlike this class may change between versions. */
   readonly document: Document;
   readonly #close: () => void;
+  readonly #file: ModelFile;
 
   constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
     const { methods, handle } = openDocument(core, file, options);
+    this.#file = file;
     this.document = methods;
     this.renderer = new Renderer(guarded(core, handle.stage()));
     this.stage = new Stage(this.renderer);
@@ -113,6 +115,8 @@ export class Session {
 
   /** Returns the job's number. It ends when a step is done or throws, or when it is cancelled. */
   startJob(request: JobRequest): number {
+    // Weights that are saved or called healthy must not come from a damaged archive.
+    if (request.kind === "npy" || request.kind === "check") this.#file.verify?.();
     return this.document.startJob(request);
   }
 

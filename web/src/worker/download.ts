@@ -1,6 +1,6 @@
 // A file by URL: downloaded if it is small or the server has no ranges, else read in place.
-import type { GivenFile } from "../core/choose.ts";
 import { ModelError } from "../core/errors.ts";
+import type { GivenFile } from "../core/files.ts";
 import { quickSource } from "./blobs.ts";
 import { nameOf, neighbourUrl, rawUrl } from "./links.ts";
 import type { Progress } from "./protocol.ts";
@@ -91,6 +91,6 @@ export async function fetchFile(
   return {
     path: nameOf(url),
     bytes: await fetchBytes(url, tryRanges && isWeb, report),
-    neighbour: (path) => (isWeb ? neighbourSource(neighbourUrl(url, path)) : undefined),
+    folder: isWeb ? { open: (path) => neighbourSource(neighbourUrl(url, path)) } : undefined,
   };
 }

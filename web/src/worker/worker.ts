@@ -1,8 +1,8 @@
 // The worker: one instance of the core, with a model and perhaps a second to compare it with.
 import { expose } from "comlink";
-import { type AssetLoader, formatOf, provideAssets } from "../core/assets.ts";
-import { chooseModel, type GivenFile } from "../core/choose.ts";
-import { baseName } from "../core/files.ts";
+import { type AssetLoader, provideAssets } from "../core/assets.ts";
+import { chooseModel } from "../core/choose.ts";
+import { baseName, type GivenFile } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable } from "../core/types.ts";
@@ -89,8 +89,8 @@ class Host {
 
     report({ phase: "read", loaded: 0, total: null });
     try {
-      const model = chooseModel(this.#core, files);
-      await this.prepare(formatOf(this.#core, model.bytes));
+      const model = await chooseModel(this.#core, files);
+      await this.prepare(model.format);
       const session = new Session(this.#core, model, { operators });
       for (const bytes of remote) bytes.settle();
       if (!rangesWereSlow()) return session;

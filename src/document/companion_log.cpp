@@ -1,0 +1,46 @@
+#include "document/companion_log.h"
+
+#include <utility>
+
+namespace netloupe {
+
+// The log holds one reference to this, and each live source another.
+struct CompanionLog::Use {
+  uint64_t bytes = 0;
+  bool was_read = false;
+};
+
+class CompanionLog::LoggedSource final : public Source {
+ public:
+  LoggedSource(Range file, std::shared_ptr<Use> use)
+      : file_(std::move(file)), use_(std::move(use)) {}
+
+  uint64_t size() const override { return file_.size(); }
+
+  void read(uint64_t offset, std::span<uint8_t> out) const override {
+    use_->was_read = true;
+    file_.read(offset, out, "data");
+  }
+
+ private:
+  Range file_;
+  std::shared_ptr<Use> use_;
+};
+
+std::optional<Range> CompanionLog::open(const std::string& path) const {
+  std::optional<Range> file = folder_.open(path);
+  if (!file) return std::nullopt;
+  std::shared_ptr<Use>& use = uses_[path];
+  if (!use) use = std::make_shared<Use>(file->size());
+  return Range(std::make_shared<LoggedSource>(std::move(*file), use));
+}
+
+std::vector<api::CompanionInfo> CompanionLog::used() const {
+  std::vector<api::CompanionInfo> companions;
+  for (const auto& [path, use] : uses_) {
+    if (use->was_read || use.use_count() > 1) companions.push_back({path, use->bytes});
+  }
+  return companions;
+}
+
+}  // namespace netloupe

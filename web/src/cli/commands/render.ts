@@ -1,0 +1,59 @@
+import path from "node:path";
+import { svgPieces } from "../../picture/export.ts";
+import type { ExportRequest } from "../../picture/types.ts";
+import { choice, command, type Flags, UsageError } from "../command.ts";
+import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
+import { outputOption, requiredOutput, write } from "../output.ts";
+
+const drawingOptions = {
+  theme: { type: "string" },
+  direction: { type: "string" },
+  groups: { type: "string" },
+  heat: { type: "string" },
+  attributes: { type: "boolean" },
+  names: { type: "boolean" },
+  "no-weights": { type: "boolean" },
+  "no-shapes": { type: "boolean" },
+} as const;
+
+function exportRequest(flags: Flags<typeof drawingOptions>): Omit<ExportRequest, "graph"> {
+  const heats = ["parameters", "weightBytes", "macs", "outputBytes"] as const;
+  const directions = ["vertical", "horizontal"] as const;
+  return {
+    theme: choice("theme", flags.theme, ["light", "dark"] as const),
+    overlay: choice("heat", flags.heat, heats),
+    options: {
+      attributes: flags.attributes ?? false,
+      names: flags.names ?? false,
+      weights: !flags["no-weights"],
+      shapes: !flags["no-shapes"],
+      direction: choice("direction", flags.direction, directions) ?? "vertical",
+      groups: choice("groups", flags.groups, ["auto", "none", "all"] as const) ?? "auto",
+    },
+  };
+}
+
+export const render = command({
+  name: "render",
+  operands: ["FILE"],
+  usage: "-o OUT.svg",
+  summary: "Draw the graph",
+  options: { ...readingOptions, ...graphOption, ...outputOption, ...drawingOptions },
+  help: [
+    "--theme light|dark                --direction vertical|horizontal",
+    "--attributes    --names           --no-weights    --no-shapes",
+    "--groups auto|none|all            --heat parameters|weight-bytes|macs|output-bytes",
+  ],
+
+  async run([file], flags) {
+    const output = requiredOutput("render", flags.output);
+    if (/\.(png|jpe?g|pdf)$/i.test(output)) {
+      throw new UsageError(`render writes SVG, not ${path.extname(output)}.`);
+    }
+    const request = exportRequest(flags);
+    const { session, inputs } = await openModel(file, flags);
+    const graph = chosenGraph(session, flags.graph) ?? 0;
+    await write(output, svgPieces(session.renderer, { ...request, graph }), inputs);
+    printWarnings(session);
+  },
+});

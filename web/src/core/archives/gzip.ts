@@ -1,0 +1,49 @@
+// The content of a gzip file, which may be several members end to end.
+import { Gunzip } from "fflate";
+import { messageOf } from "../errors.ts";
+import { type ByteSource, memorySource, readBytes } from "../files.ts";
+import { crc32 } from "../zlib.ts";
+import { type Allowance, damaged, viewOf } from "./parts.ts";
+
+/** Small, because each step can grow a thousandfold before the limit is checked. */
+const step = 2 ** 16;
+const trailerSize = 8;
+
+function joined(pieces: Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
+  let filled = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, filled);
+    filled += piece.length;
+  }
+  return bytes;
+}
+
+export function gunzip(source: ByteSource, allowance: Allowance): ByteSource {
+  allowance.spend(source.size);
+  const packed = readBytes(source);
+  const pieces: Uint8Array[] = [];
+  let crc = 0;
+  const stream = new Gunzip((piece) => {
+    allowance.spend(piece.length);
+    crc = crc32(crc, piece);
+    pieces.push(piece);
+  });
+  const checkMember = (end: number) => {
+    if (end < trailerSize || viewOf(packed).getUint32(end - trailerSize, true) !== crc) {
+      throw damaged("its checksum is wrong. The file is damaged or cut short");
+    }
+    crc = 0;
+  };
+  stream.onmember = checkMember;
+  try {
+    for (let offset = 0; offset < packed.length; offset += step) {
+      stream.push(packed.subarray(offset, offset + step), offset + step >= packed.length);
+    }
+  } catch (error) {
+    const isFflates = typeof Reflect.get(Object(error), "code") === "number";
+    throw isFflates ? damaged(`${messageOf(error)}. The file may be cut short`) : error;
+  }
+  checkMember(packed.length);
+  return memorySource(joined(pieces));
+}
