@@ -1,10 +1,9 @@
 // Bundles web/ and the WebAssembly module into dist/. scripts/build runs it.
 import fs from "node:fs";
 import path from "node:path";
-import { zipSync } from "fflate";
 import { build, type InlineConfig, type Plugin } from "vite";
-import formats from "../src/formats/formats.json" with { type: "json" };
 import { noticesText, recordPackages } from "./lib/notices.ts";
+import { writeParts, writePartUrls } from "./lib/parts.ts";
 
 const root = path.resolve(import.meta.dirname, "..");
 const at = (relative: string) => path.join(root, relative);
@@ -74,45 +73,7 @@ async function bundle(
   });
 }
 
-interface FormatEntry {
-  name: string;
-  uses: string[];
-  tables?: string[];
-}
-
-/** A format's tables, and the reflection data of its own schemas and of those that it shares. */
-function packAssets({ name: format, uses, tables: sharedTables = [] }: FormatEntry): void {
-  const schemas = [format, ...uses]
-    .filter((folder) => fs.existsSync(at(`src/formats/${folder}`)))
-    .flatMap((folder) => fs.readdirSync(at(`src/formats/${folder}`)))
-    // The other schemas of its folder include this one.
-    .filter((name) => name.endsWith(".fbs") && name !== "operator.fbs")
-    .map((name) => name.replace(".fbs", ".bfbs"));
-  const tables = [...sharedTables, format].map((name) => `${name}.json`);
-  const files = Object.fromEntries([
-    ...tables.map((name) => [name, fs.readFileSync(at(`metadata/${name}`))]),
-    ...schemas.map((name) => [name, fs.readFileSync(at(`build/wasm/assets/${name}`))]),
-  ]);
-  // A fixed date, so that the same sources give the same bytes.
-  const zip = zipSync(files, { level: 9, mtime: "2000-01-02" });
-  fs.writeFileSync(at(`dist/netloupe-${format}.bin`), zip);
-}
-
-/** The addresses are spelled out, so that the bundlers of our users find and copy the files. */
-function writeAssetUrls(): void {
-  const entries = formats.map(
-    ({ name }) => `  ${name}: new URL("./netloupe-${name}.bin", import.meta.url),\n`,
-  );
-  const folder = at("build/generated");
-  fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(
-    `${folder}/asset-urls.js`,
-    `export const assetUrls = {\n${entries.join("")}};\n`,
-  );
-  fs.writeFileSync(`${folder}/asset-urls.d.ts`, "export const assetUrls: Record<string, URL>;\n");
-}
-
-writeAssetUrls();
+writePartUrls();
 fs.rmSync(at("dist"), { recursive: true, force: true });
 await bundle("web/src/netloupe.ts", "netloupe.js", { isSplit: true });
 // It may run from a blob: URL, against which no name can be resolved.
@@ -122,6 +83,5 @@ await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageUsesWidget] });
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
-fs.copyFileSync(at("build/wasm/netloupe.wasm"), at("dist/netloupe.wasm"));
-for (const format of formats) packAssets(format);
+writeParts();
 fs.writeFileSync(at("dist/netloupe-notices.txt"), noticesText());

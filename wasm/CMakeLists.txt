@@ -4,7 +4,7 @@ target_link_libraries(netloupe PRIVATE document)
 set_target_properties(netloupe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 target_link_options(netloupe PRIVATE
-  -fwasm-exceptions "$<$<CONFIG:MinSizeRel>:-flto;-Oz>" --profiling-funcs -lembind --emit-tsd=netloupe.d.ts
+  -fwasm-exceptions --profiling-funcs -lembind --emit-tsd=netloupe.d.ts
   -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore
   # The host hands over a compiled module, so the glue needs no loader and serves Node too.
   -sENVIRONMENT=web -sASSERTIONS=0 -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
@@ -23,16 +23,17 @@ set_target_properties(declare_seam PROPERTIES SUFFIX .cjs)
 add_custom_command(TARGET declare_seam POST_BUILD
   COMMAND node $<TARGET_FILE:declare_seam> > ${PROJECT_BINARY_DIR}/seam.d.ts)
 
-# Sorting functions by name puts like beside like, which gzip rewards. The module with its names is
-# kept for profilers.
 if(NOT CMAKE_BUILD_TYPE STREQUAL MinSizeRel)
   return()
 endif()
+
+# Splitting reads the linker's relocations, and runs Binaryen's optimiser itself. So Emscripten gets
+# -O1, at which it leaves the module as linked. The linker's -O0 keeps each part's strings together.
+target_link_options(netloupe PRIVATE -flto -O1 -Wl,--lto-O2,-O0,--emit-relocs)
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
                 OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-add_custom_command(TARGET netloupe POST_BUILD WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
-  COMMAND ${CMAKE_COMMAND} -E rename netloupe.wasm netloupe-named.wasm
-  COMMAND ${binaryen}/bin/wasm-opt netloupe-named.wasm -o netloupe.wasm
-          --reorder-functions-by-name --strip-debug --enable-exception-handling --enable-simd
-          --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
-          --enable-mutable-globals --enable-reference-types --enable-multivalue)
+file(GLOB splitter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/split/*.ts)
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/parts/done
+  COMMAND node --no-warnings ${PROJECT_SOURCE_DIR}/scripts/split/main.ts ${PROJECT_BINARY_DIR} ${binaryen}
+  DEPENDS netloupe parts.json ${splitter})
+add_custom_target(parts ALL DEPENDS ${PROJECT_BINARY_DIR}/parts/done)

@@ -2,7 +2,7 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { formats } from "../../web/src/core/formats.ts";
+import { partNames } from "../../scripts/lib/parts.ts";
 import { expect, sample, test } from "../sites/fixtures.ts";
 import { npx, run } from "../sites/tools.ts";
 
@@ -11,7 +11,7 @@ const widgetFiles = [
   "netloupe.wasm",
   "netloupe-worker.js",
   "netloupe-notices.txt",
-  ...formats.map((format) => `netloupe-${format}.bin`),
+  ...partNames.map((part) => `netloupe-${part}.bin`),
 ].sort();
 const model = sample("onnx/sample.onnx");
 

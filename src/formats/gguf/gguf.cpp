@@ -1,6 +1,8 @@
 // GGUF, the format of llama.cpp: settings and tensors, and no graph.
 #include "formats/gguf/gguf.h"
 
+#include <utility>
+
 #include "formats/gguf/keys.h"
 #include "formats/gguf/tensors.h"
 #include "formats/reader/shards.h"

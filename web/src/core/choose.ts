@@ -1,8 +1,7 @@
 // From the files that a user gave to one model and its companions.
-import { formatOf } from "./assets.ts";
 import { Companions } from "./companions.ts";
-import { ChoiceError, ModelError } from "./errors.ts";
-import { baseName, type GivenFile, type ModelFile, readBytes } from "./files.ts";
+import { ChoiceError, ModelError, translatingErrors } from "./errors.ts";
+import { baseName, type GivenFile, hostSource, type ModelFile, readBytes } from "./files.ts";
 import { hasModelExtension } from "./formats.ts";
 import type { Core } from "./module.ts";
 
@@ -64,7 +63,9 @@ class Recognizer {
   constructor(readonly core: Core) {}
 
   formatOf(file: GivenFile): string {
-    const format = this.#formats.get(file) ?? formatOf(this.core, file.bytes);
+    const format =
+      this.#formats.get(file) ??
+      translatingErrors(this.core, () => this.core.formatOf(hostSource(file.bytes)));
     this.#formats.set(file, format);
     return format;
   }

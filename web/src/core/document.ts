@@ -4,6 +4,8 @@ import type { Document, OpenOptions } from "#wasm/seam.js";
 import { translatingErrors } from "./errors.ts";
 import { type ByteSource, hostFile, hostSource, type ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
+import { partOfMethod } from "./part-names.ts";
+import { MissingPart } from "./parts.ts";
 
 export interface OpenDocument {
   /** Each throws a ModelError for bad input, and a CrashError if the core itself fails. */
@@ -26,6 +28,8 @@ function encode(value: unknown, sources: unknown[] = []): string {
 }
 
 function call(core: Core, handle: DocumentHandle, method: string, parameters: unknown[]): unknown {
+  const part = partOfMethod(method);
+  if (!core.parts.has(part)) throw new MissingPart(part);
   const sources: unknown[] = [];
   const buffers: ArrayBufferView[] = [];
   const request = encode(parameters, sources);

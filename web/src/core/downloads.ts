@@ -1,28 +1,26 @@
-// The core's own files, which are downloaded once for all viewers on a page.
-import { assetUrls } from "#generated/asset-urls.js";
-import { readOwnFile } from "./own-files.ts";
+// The core and its parts, which are downloaded and compiled once for all viewers on a page.
+import { partUrls } from "#generated/part-urls.js";
+import { compileOwnFile } from "./own-files.ts";
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Keeps the result, but not a failure. */
-function once<Result>(make: () => Promise<Result>): () => Promise<Result> {
-  let made: Promise<Result> | undefined;
-  return () => {
-    made ??= make().catch((error) => {
-      made = undefined;
-      throw error;
-    });
-    return made;
-  };
+function compileOnce(url: URL, { isGzipped }: { isGzipped: boolean }): Promise<WebAssembly.Module> {
+  let module = compiled.get(url.href);
+  if (!module) {
+    module = compileOwnFile(url, isGzipped);
+    compiled.set(url.href, module);
+    module.catch(() => compiled.delete(url.href));
+  }
+  return module;
 }
 
-// Not compileStreaming, which refuses a server that gives .wasm the wrong type.
-export const compileCore = once(async () =>
-  WebAssembly.compile(await readOwnFile(new URL("./netloupe.wasm", import.meta.url))),
-);
+export function compileCore(): Promise<WebAssembly.Module> {
+  return compileOnce(new URL("./netloupe.wasm", import.meta.url), { isGzipped: false });
+}
 
-const assetLoaders = new Map(
-  Object.entries(assetUrls).map(([format, url]) => [format, once(() => readOwnFile(url))]),
-);
-
-export function loadAssets(format: string): Promise<ArrayBuffer> {
-  return assetLoaders.get(format)?.() ?? Promise.reject(new Error(`${format} is not a format.`));
+export async function compilePart(part: string): Promise<WebAssembly.Module> {
+  const url = partUrls[part];
+  if (!url) throw new Error(`netloupe has no part called ${part}.`);
+  return compileOnce(url, { isGzipped: true });
 }

@@ -1,8 +1,9 @@
-import { provideAssets } from "./assets.ts";
 import { type Choice, type ChosenModel, chooseModel } from "./choose.ts";
-import { compileCore, loadAssets } from "./downloads.ts";
+import { compileCore, compilePart } from "./downloads.ts";
 import type { GivenFile } from "./files.ts";
 import { type Core, instantiate } from "./module.ts";
+import { methodParts } from "./part-names.ts";
+import { providePart } from "./parts.ts";
 import { type OpenOptions, Session } from "./session.ts";
 
 let shared: Promise<Core> | undefined;
@@ -25,6 +26,9 @@ export async function openFiles(
 ): Promise<{ session: Session; model: ChosenModel }> {
   const core = await loadCore();
   const model = await chooseModel(core, files, { entry, ask });
-  await provideAssets(core, model.format, loadAssets);
+  // A session's methods are synchronous, so their code can't wait until they are called.
+  await Promise.all(
+    [model.format, ...methodParts].map((part) => providePart(core, part, compilePart)),
+  );
   return { session: new Session(core, model, options), model };
 }

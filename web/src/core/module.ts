@@ -3,19 +3,30 @@ import { crc32, inflate } from "./zlib.ts";
 
 /** One instance of the WebAssembly module, with memory of its own. */
 export interface Core extends MainModule {
+  module: WebAssembly.Module;
+  instance: WebAssembly.Instance;
+  /** The names of the parts that have been loaded. */
+  parts: Set<string>;
   onCrash?(error: Error): void;
 }
 
-export async function instantiate(compiled: WebAssembly.Module): Promise<Core> {
+export async function instantiate(module: WebAssembly.Module): Promise<Core> {
+  let instance: WebAssembly.Instance | undefined;
   // The glue has no way to be told that instantiation failed.
-  return new Promise((resolve, reject) => {
-    const instantiateWasm = (
-      imports: WebAssembly.Imports,
-      receive: (instance: WebAssembly.Instance) => void,
-    ) => WebAssembly.instantiate(compiled, imports).then(receive, reject);
+  const glue = await new Promise<MainModule>((resolve, reject) => {
+    const instantiateWasm = (imports: WebAssembly.Imports, receive: (made: unknown) => void) =>
+      WebAssembly.instantiate(module, imports).then((made) => {
+        instance = made;
+        receive(made);
+      }, reject);
     createModule({ instantiateWasm, printErr: () => {}, zlib: { crc32, inflate } }).then(
       resolve,
       reject,
     );
+  });
+  return Object.assign(glue, {
+    module,
+    instance: instance as WebAssembly.Instance,
+    parts: new Set(["core"]),
   });
 }

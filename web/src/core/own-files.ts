@@ -1,4 +1,4 @@
-// Where netloupe's own files come from: the worker's script, the WebAssembly module and the tables.
+// Where netloupe's own files come from: the worker's script, the WebAssembly core and its parts.
 // They lie beside the script, unless a host that has no server supplies them.
 import { baseName } from "./files.ts";
 
@@ -28,14 +28,24 @@ export function workerUrl(): string {
   return importingScript;
 }
 
-export async function readOwnFile(url: URL): Promise<ArrayBuffer> {
-  if (supplied) return supplied.read(baseName(url.pathname));
-  // Node can't fetch a file. Asking for its module this way keeps bundlers from following it.
-  if (url.protocol === "file:" && globalThis.process?.getBuiltinModule) {
-    return new Uint8Array(globalThis.process.getBuiltinModule("node:fs").readFileSync(url)).buffer;
-  }
+async function download(url: URL): Promise<Response> {
+  if (supplied) return new Response(await supplied.read(baseName(url.pathname)));
   const response = await fetch(url).catch(() => undefined);
-  if (response?.ok) return response.arrayBuffer();
+  if (response?.ok) return response;
   const cause = response ? `HTTP ${response.status}` : "no connection, CORS or the page's policy";
   throw new Error(`netloupe's core could not be loaded from ${url} (${cause}).`);
+}
+
+export async function compileOwnFile(url: URL, isGzipped: boolean): Promise<WebAssembly.Module> {
+  // Node can't fetch a file. Asking for its modules this way keeps bundlers from following them.
+  if (!supplied && url.protocol === "file:" && typeof process !== "undefined") {
+    const bytes = process.getBuiltinModule("node:fs").readFileSync(url);
+    const code = isGzipped ? process.getBuiltinModule("node:zlib").gunzipSync(bytes) : bytes;
+    return new WebAssembly.Module(code);
+  }
+  const { body } = await download(url);
+  const code = isGzipped ? body?.pipeThrough(new DecompressionStream("gzip")) : body;
+  // A response of our own, because compileStreaming refuses a server that gives the wrong type.
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(code, { headers }));
 }

@@ -1,6 +1,6 @@
 // The page's end of the core, which runs in a worker of its own.
 import { proxy, type Remote, wrap } from "comlink";
-import { compileCore, loadAssets } from "../core/downloads.ts";
+import { compileCore, compilePart } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
 import { formats } from "../core/formats.ts";
 import { workerUrl } from "../core/own-files.ts";
@@ -52,7 +52,7 @@ export class CoreClient {
     this.#worker.addEventListener("message", onNotice, { signal });
     this.#worker.addEventListener("error", onError, { signal });
     this.#started = abortable(compileCore(), signal).then((compiled) =>
-      this.host.start(compiled, proxy(loadAssets)),
+      this.host.start(compiled, proxy(compilePart)),
     );
     this.#started.catch((error) => this.close(error));
   }

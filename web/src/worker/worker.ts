@@ -1,12 +1,13 @@
 // The worker: one instance of the core, with a model and perhaps a second to compare it with.
 import { expose } from "comlink";
-import { type AssetLoader, provideAssets } from "../core/assets.ts";
 import { chooseModel } from "../core/choose.ts";
 import { baseName, type GivenFile } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
+import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable } from "../core/types.ts";
 import { quickSource } from "./blobs.ts";
+import { callingThrough } from "./calling-through.ts";
 import { fetchFile, fetchText } from "./download.ts";
 import { nameOf } from "./links.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
@@ -49,16 +50,22 @@ class Host {
   comparedSession: Session | undefined;
   // The client calls start() first, and waits for it.
   #core!: Core;
-  #loadAssets!: AssetLoader;
+  #loadPart!: PartLoader;
 
-  async start(compiled: WebAssembly.Module, loadAssets: AssetLoader): Promise<void> {
-    this.#loadAssets = loadAssets;
+  async start(compiled: WebAssembly.Module, loadPart: PartLoader): Promise<void> {
+    this.#loadPart = loadPart;
     this.#core = await instantiate(compiled);
     this.#core.onCrash = (error) => notify({ crash: error.message });
   }
 
-  prepare(format: string): Promise<void> {
-    return provideAssets(this.#core, format, this.#loadAssets);
+  /** Loads a format's part, or one of wasm/parts.json. */
+  prepare(part: string): Promise<void> {
+    return providePart(this.#core, part, this.#loadPart);
+  }
+
+  /** Calls from the page go through this. Host's own async methods must use it for a session's. */
+  withParts<Result>(call: () => Result): Promise<Result> {
+    return withParts(this.#core, this.#loadPart, call);
   }
 
   warmUp(): void {
@@ -104,4 +111,5 @@ class Host {
 
 export type { Host };
 
-expose(new Host());
+const host = new Host();
+expose(callingThrough(host, (call) => host.withParts(call)));

@@ -1,0 +1,131 @@
+// Splits the linked module into a core and parts, and optimises each.
+// Usage: main.ts BUILD_FOLDER BINARYEN_FOLDER
+//
+// An entry point is a function that the core calls through a pointer, and only when asked: a
+// format's reader, or a method of Document. The core is all that can run without them. A part is
+// all else that its entry points can reach, so a part needs no other, and two may hold the same code.
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import { availableParallelism } from "node:os";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { methodParts, partOfMethod } from "../../web/src/core/part-names.ts";
+import { readSections, readTable, withContents } from "./binary.ts";
+import { type Definition, reachable, readProgram } from "./program.ts";
+
+const [build = "", binaryen = ""] = process.argv.slice(2);
+const at = (name: string) => path.resolve(build, "parts", name);
+
+// With reference types, wasm-split would leave a stub in the core for each function of a part.
+const FEATURES = [
+  "exception-handling",
+  "simd",
+  "bulk-memory",
+  "sign-ext",
+  "mutable-globals",
+  "multivalue",
+  "nontrapping-float-to-int",
+];
+
+async function run(tool: string, ...args: string[]): Promise<void> {
+  const features = FEATURES.map((feature) => `--enable-${feature}`);
+  await promisify(execFile)(path.join(binaryen, "bin", tool), [...args, ...features]);
+}
+
+/** Asks the module itself for the slots of its entry points, by part. */
+async function entrySlots(module: Uint8Array<ArrayBuffer>): Promise<Map<string, number[]>> {
+  const glue = await import(pathToFileURL(path.resolve(build, "netloupe.js")).href);
+  const core = await glue.default({
+    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: unknown) => void) =>
+      receive(new WebAssembly.Instance(new WebAssembly.Module(module), imports)),
+  });
+  const slots = new Map(methodParts.map((part): [string, number[]] => [part, []]));
+  core.listEntryPoints((isMethod: boolean, name: string, slot: number) => {
+    const part = isMethod ? partOfMethod(name) : name;
+    if (part !== "core") slots.set(part, [...(slots.get(part) ?? []), slot]);
+  });
+  return slots;
+}
+
+function addressesOf(definitions: Set<Definition>): Set<number> {
+  const addresses = new Set<number>();
+  for (const { address, size } of definitions) {
+    for (let place = 0; address !== undefined && place < size; place++)
+      addresses.add(address + place);
+  }
+  return addresses;
+}
+
+const linked = fs.readFileSync(path.join(build, "netloupe.wasm"));
+const program = readProgram(linked);
+const entryPoints = new Map(
+  [...(await entrySlots(linked))].map(([part, slots]) => [
+    part,
+    slots.flatMap((slot) => program.table.get(slot) ?? []),
+  ]),
+);
+const core = reachable(program.roots, new Set([...entryPoints.values()].flat()));
+const parts = new Map(
+  [...entryPoints].map(([part, roots]) => [part, reachable(roots, new Set(), core)]),
+);
+
+// wasm-split makes one secondary module. Each part is a copy of it that fills only its own slots,
+// from which wasm-opt drops the rest.
+fs.rmSync(at(""), { recursive: true, force: true });
+fs.mkdirSync(at(""));
+const kept = program.functions.flatMap((each, index) => (core.has(each) ? [index] : []));
+fs.writeFileSync(at("kept.txt"), kept.join("\n"));
+fs.writeFileSync(
+  at("whole.wasm"),
+  withContents(linked, readTable(readSections(linked)), new Map()),
+);
+await run(
+  "wasm-split",
+  at("whole.wasm"),
+  `--keep-funcs=@${at("kept.txt")}`,
+  "--import-namespace=core",
+  `--primary-output=${at("primary.wasm")}`,
+  `--secondary-output=${at("secondary.wasm")}`,
+);
+
+async function writePart(
+  part: string,
+  source: string,
+  definitions: Set<Definition>,
+  addresses: Set<number>,
+) {
+  const module = fs.readFileSync(at(source));
+  const table = [...readTable(readSections(module))].filter(([slot]) => {
+    const definition = program.table.get(slot);
+    // A slot without a definition holds an imported function.
+    return definition ? definitions.has(definition) : part === "core";
+  });
+  const memory = [...program.memory].filter(([address]) => addresses.has(address));
+  const file = at(`${part}.wasm`);
+  fs.writeFileSync(file, withContents(module, new Map(table), new Map(memory)));
+  await run("wasm-opt", file, "-o", file, "-Oz", "--zero-filled-memory", "--low-memory-unused");
+
+  const bySize = [...definitions].sort((left, right) => right.size - left.size);
+  fs.writeFileSync(at(`${part}.txt`), bySize.map(({ size, name }) => `${size} ${name}\n`).join(""));
+}
+
+const inCore = addressesOf(core);
+const inParts = new Map(
+  [...parts].map(([part, all]) => [part, addressesOf(all).difference(inCore)]),
+);
+const moved = [...inParts.values()].reduce((all, addresses) => all.union(addresses));
+const work = [
+  () => writePart("core", "primary.wasm", core, new Set(program.memory.keys()).difference(moved)),
+  ...[...parts].map(
+    ([part, all]) =>
+      () =>
+        writePart(part, "secondary.wasm", all, inParts.get(part) as Set<number>),
+  ),
+].values();
+// The lanes share one iterator, so each job is taken once.
+const lane = async () => {
+  for (const job of work) await job();
+};
+await Promise.all(Array.from({ length: availableParallelism() }, lane));
+fs.writeFileSync(at("done"), "");
