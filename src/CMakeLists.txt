@@ -6,10 +6,12 @@ netloupe_library(registry registry json)
 netloupe_library(tensor tensor model)
 netloupe_library(analysis analysis registry seam tensor)
 netloupe_library(overlay overlay analysis)
+netloupe_library(preview preview analysis)
+netloupe_library(profile profile overlay rapidjson_headers)
 netloupe_library(layout layout)
 netloupe_library(scene scene analysis layout)
 netloupe_library(report report overlay)
 
 add_subdirectory(formats)
 
-netloupe_library(document document formats scene report)
+netloupe_library(document document formats preview profile scene report)

@@ -5,6 +5,7 @@
 #include "analysis/infer.h"
 #include "document/companion_log.h"
 #include "formats/detect/open.h"
+#include "preview/tensor_image.h"
 #include "report/jobs.h"
 #include "report/layers.h"
 #include "report/model_json.h"
@@ -202,6 +203,11 @@ std::unique_ptr<Job> Document::make_job(const api::NpyRequest& request) {
       request.dequantize);
 }
 
+std::unique_ptr<Job> Document::make_job(const api::ImageRequest& request) {
+  TensorReader reader = reader_of(request.graph, request.value, request.dequantize, request.slice);
+  return preview::image_job(std::move(reader), request.dequantize, std::nullopt);
+}
+
 std::unique_ptr<Job> Document::make_job(const api::CheckRequest& /*request*/) {
   return weight_check_job(model_);
 }
@@ -212,6 +218,10 @@ std::unique_ptr<Job> Document::make_job(const api::JsonRequest& /*request*/) {
 
 std::unique_ptr<Job> Document::make_job(const api::CsvRequest& request) {
   return csv_job(table(request.query));
+}
+
+std::unique_ptr<Job> Document::make_job(const api::ProfileRequest& request) {
+  return profile_.load(request);
 }
 
 uint32_t Document::start_job(const api::JobRequest& request) {

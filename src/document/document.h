@@ -30,6 +30,7 @@ class Document {
 
   const Model& model() const { return model_; }
   overlay::Columns& columns() { return columns_; }
+  profile::ProfileOverlay& profile() { return profile_; }
   scene::Stage& stage() { return stage_; }
 
   api::ModelInfo describe_model() const;
@@ -67,15 +68,18 @@ class Document {
                          const Ints& slice = {}) const;
   std::unique_ptr<Job> make_job(const api::StatisticsRequest& request);
   std::unique_ptr<Job> make_job(const api::NpyRequest& request);
+  std::unique_ptr<Job> make_job(const api::ImageRequest& request);
   std::unique_ptr<Job> make_job(const api::CheckRequest& request);
   std::unique_ptr<Job> make_job(const api::JsonRequest& request);
   std::unique_ptr<Job> make_job(const api::CsvRequest& request);
+  std::unique_ptr<Job> make_job(const api::ProfileRequest& request);
 
   std::string name_;
   uint64_t file_bytes_;
   std::vector<api::CompanionInfo> companions_;
   Model model_;
   overlay::Columns columns_{model_};
+  profile::ProfileOverlay profile_{model_, columns_};
   scene::Stage stage_;
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
 

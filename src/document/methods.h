@@ -4,6 +4,7 @@
 
 #include "document/document.h"
 #include "document/zip_listing.h"
+#include "preview/tensor_image.h"
 #include "report/jobs.h"
 #include "seam/method.h"
 
@@ -33,6 +34,7 @@ void list_methods(const auto& add) {
   add("columns", kMethodOf<&Document::columns, &overlay::Columns::describe>, "");
   add("layers", kMethod<&Document::layers>, "query");
   add("layersText", kMethod<&Document::layers_text>, "query");
+  add("profile", kMethodOf<&Document::profile, &profile::ProfileOverlay::info>, "");
 
   add("startJob", kMethod<&Document::start_job>, "request");
   add("stepJob", kMethod<&Document::step_job>, "job");
@@ -40,7 +42,7 @@ void list_methods(const auto& add) {
 }
 
 // What crosses the seam in no method's signature: the options to open with, and jobs' reports.
-using OtherRecords =
-    std::tuple<api::OpenOptions, api::Statistics, api::WeightReport, api::ZipEntry>;
+using OtherRecords = std::tuple<api::OpenOptions, api::Statistics, api::TensorImage,
+                                api::WeightReport, api::ZipEntry>;
 
 }  // namespace netloupe

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "profile/overlay.h"
 #include "report/layers.h"
 #include "seam/record.h"
 
@@ -57,6 +58,15 @@ struct NpyRequest {
   NETLOUPE_RECORD(NpyRequest, kind, graph, value, dequantize, slice)
 };
 
+struct ImageRequest {
+  seam::Tag<"image"> kind;
+  GraphId graph = 0;
+  ValueId value = kNone;
+  bool dequantize = false;
+  Ints slice;
+  NETLOUPE_RECORD(ImageRequest, kind, graph, value, dequantize, slice)
+};
+
 struct CheckRequest {
   seam::Tag<"check"> kind;
   NETLOUPE_RECORD(CheckRequest, kind)
@@ -74,8 +84,8 @@ struct CsvRequest {
 };
 
 // Work that is done in turns, so that other calls get through between them.
-using JobRequest =
-    std::variant<StatisticsRequest, NpyRequest, CheckRequest, JsonRequest, CsvRequest>;
+using JobRequest = std::variant<StatisticsRequest, NpyRequest, ImageRequest, CheckRequest,
+                                JsonRequest, CsvRequest, ProfileRequest>;
 
 struct JobStep {
   bool done;

@@ -38,6 +38,7 @@ void decode(Document& document, GraphId graph, ValueId value, uint64_t count) {
     run_job(document, api::NpyRequest{.graph = graph, .value = value, .dequantize = dequantize});
     run_job(document,
             api::StatisticsRequest{.graph = graph, .value = value, .dequantize = dequantize});
+    run_job(document, api::ImageRequest{.graph = graph, .value = value, .dequantize = dequantize});
   }
 }
 

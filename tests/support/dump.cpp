@@ -87,6 +87,7 @@ class Dumper {
                   quantization->scheme.empty() ? "" : "; ", quantization->scheme));
     }
     attributes(2, item.properties);
+    if (item.labels) list(2, "labels", item.labels->names);
     if (!item.tensor) return;
     line(2, cat(item.tensor->stored_bytes(), " bytes ", item.tensor->encoding));
     elements(item);

@@ -51,6 +51,40 @@ void describe_value(const flat::Image& image, const descriptions::TensorMetadata
   }
 }
 
+void describe_preprocessing(Value& input) {
+  Preprocessing stated{.source = "TFLite metadata",
+                       .color_order = std::string(find(input.properties, "color space").as_text()),
+                       .mean = find(input.properties, "mean").as_floats(),
+                       .deviation = find(input.properties, "std").as_floats()};
+  if (stated.color_order.empty() && stated.mean.empty()) return;
+  input.preprocessing = std::make_shared<const Preprocessing>(std::move(stated));
+}
+
+// A label to a line. With several languages, the first file is the default.
+void read_labels(const descriptions::TensorMetadata& stored, std::span<const zip::Entry> appended,
+                 Value& output, Budget& budget) {
+  constexpr uint64_t kLargestFile = 4 << 20;
+  for (const descriptions::AssociatedFile* file : each(stored.associated_files())) {
+    if (file->kind() != descriptions::FileKind::AXIS_LABELS &&
+        file->kind() != descriptions::FileKind::VALUE_LABELS) {
+      continue;
+    }
+    budget.spend(appended.size());
+    const auto entry = std::ranges::find(appended, text(file->name()), &zip::Entry::name);
+    if (entry == appended.end() || entry->size > kLargestFile) continue;
+    budget.spend(entry->size);
+    const std::string content = entry->data().read_text();
+    Labels labels{.source = entry->name};
+    for (const std::string_view line : split(without_byte_order_mark(content), "\n")) {
+      budget.spend(sizeof(std::string));
+      labels.names.emplace_back(trim(line));
+    }
+    while (!labels.names.empty() && labels.names.back().empty()) labels.names.pop_back();
+    output.labels = std::make_shared<const Labels>(std::move(labels));
+    return;
+  }
+}
+
 void describe_ends(const flat::Image& image, const TensorDescriptions* stored,
                    const std::vector<ValueId>& ends, Graph& graph) {
   for (uint32_t index = 0; index < each(stored).size() && index < ends.size(); ++index) {
@@ -58,7 +92,8 @@ void describe_ends(const flat::Image& image, const TensorDescriptions* stored,
   }
 }
 
-void read_descriptions(const Range& bytes, ModelBuilder& model) {
+void read_descriptions(const Range& bytes, std::span<const zip::Entry> appended,
+                       ModelBuilder& model) {
   const flat::Image image(bytes, descriptions_schema(), model.budget());
   const auto& root = image.root<descriptions::ModelMetadata>();
   Attributes& metadata = model.model().metadata;
@@ -74,6 +109,12 @@ void read_descriptions(const Range& bytes, ModelBuilder& model) {
     add_text(graph.properties, "description", stored.description());
     describe_ends(image, stored.inputs(), graph.inputs, graph);
     describe_ends(image, stored.outputs(), graph.outputs, graph);
+    for (const ValueId input : graph.inputs) describe_preprocessing(graph.values[input]);
+    const auto& outputs = each(stored.outputs());
+    for (uint32_t index = 0; index < outputs.size() && index < graph.outputs.size(); ++index) {
+      read_labels(*outputs.Get(index), appended, graph.values[graph.outputs[index]],
+                  model.budget());
+    }
   }
 }
 
@@ -85,13 +126,14 @@ void read_conversion(const Range& bytes, ModelBuilder& model) {
   model.set_property("producer", cat("TensorFlow ", text(environment->tensorflow_version())));
 }
 
-void read_entry(const File& file, std::string_view name, uint32_t buffer) {
+void read_entry(const File& file, std::string_view name, uint32_t buffer,
+                std::span<const zip::Entry> appended) {
   Tensor data;
   locate_buffer(file, buffer, data);
   if (data.bytes.empty()) return;
   ModelBuilder& model = file.model;
   if (name == "TFLITE_METADATA" && data.bytes.has_bytes_at(4, "M001")) {
-    read_descriptions(data.bytes, model);
+    read_descriptions(data.bytes, appended, model);
     return;
   }
   if (name == "CONVERSION_METADATA") read_conversion(data.bytes, model);
@@ -106,12 +148,16 @@ void read_entry(const File& file, std::string_view name, uint32_t buffer) {
 }
 
 // Label files come as a zip archive after the model, whose offsets count from the model's start.
-void list_appended_files(const Range& file, ModelBuilder& model) {
+std::vector<zip::Entry> appended_files(const Range& file) {
   constexpr uint64_t kEndRecordSize = 22;
-  if (file.size() < kEndRecordSize) return;
-  if (!file.has_bytes_at(file.size() - kEndRecordSize, "PK\5\6")) return;
+  if (file.size() < kEndRecordSize) return {};
+  if (!file.has_bytes_at(file.size() - kEndRecordSize, "PK\5\6")) return {};
+  return zip::entries(file);
+}
+
+void list_appended_files(std::span<const zip::Entry> appended, ModelBuilder& model) {
   Attributes files;
-  for (const zip::Entry& entry : zip::entries(file)) {
+  for (const zip::Entry& entry : appended) {
     model.budget().spend(sizeof(Attribute) + entry.name.size());
     add(files, entry.name, byte_size_text(entry.size));
   }
@@ -121,18 +167,20 @@ void list_appended_files(const Range& file, ModelBuilder& model) {
 }  // namespace
 
 void read_metadata(const File& file) {
+  std::vector<zip::Entry> appended;
+  try {
+    appended = appended_files(file.input.bytes);
+  } catch (const Error& error) {
+    warn_of_damaged_metadata(file.model, "appended files", error);
+  }
   for (const schema::Metadata* entry : each(file.root().metadata())) {
     try {
-      read_entry(file, text(entry->name()), entry->buffer());
+      read_entry(file, text(entry->name()), entry->buffer(), appended);
     } catch (const Error& error) {
       warn_of_damaged_metadata(file.model, text(entry->name()), error);
     }
   }
-  try {
-    list_appended_files(file.input.bytes, file.model);
-  } catch (const Error& error) {
-    warn_of_damaged_metadata(file.model, "appended files", error);
-  }
+  list_appended_files(appended, file.model);
 }
 
 void warn_of_damaged_metadata(ModelBuilder& model, std::string_view name, const Error& error) {

@@ -133,7 +133,7 @@ Files metadata() {
                 content: {properties_type: Image, properties: {color_space: RGB}},
                 process_units: [{options_type: Normalization,
                                  options: {mean: [127.5], std: [64, 65, 66]}}]}],
-      outputs: [{name: "probabilities", associated_files: [{name: "labels.txt"}]}]}]})",
+      outputs: [{name: "probabilities", associated_files: [{name: "labels.txt", kind: AXIS_LABELS}]}]}]})",
                                                      "ModelMetadata");
   const std::string conversion =
       descriptions_file(R"({environment: {tensorflow_version: "2.20.0"}})", "ConversionMetadata");

@@ -153,9 +153,16 @@ export function filesAt(place: string): DiskFile[] {
     const status = fs.statSync(place);
     fs.accessSync(place, fs.constants.R_OK);
     if (status.isDirectory()) return folderContents(place);
-    const bytes = status.isFile()
-      ? diskSource(place, status)
-      : memorySource(fs.readFileSync(place));
+    const bytes = bytesAt(place, status);
     return [{ path: path.basename(place), bytes, folder: new DiskFolder(place) }];
   });
+}
+
+export function fileBytes(file: string): ByteSource {
+  return withName(file, () => bytesAt(file, fs.statSync(file)));
+}
+
+/** A pipe has no size, and can be read only once. */
+function bytesAt(file: string, status: fs.Stats): ByteSource {
+  return status.isFile() ? diskSource(file, status) : memorySource(fs.readFileSync(file));
 }

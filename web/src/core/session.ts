@@ -17,6 +17,7 @@ import type {
   Marks,
   ModelInfo,
   NodeInfo,
+  ProfileInfo,
   SearchResult,
   TensorWindow,
   ValueInfo,
@@ -101,6 +102,19 @@ export class Session {
   /** Infers shapes again from these sizes. The drawing must then be laid out again. */
   setInputs(inputs: InputSizes): void {
     this.document.setInputs(inputs);
+  }
+
+  /**
+   * Reads what a runtime measured, in the place of any earlier profile. Its figures become columns
+   * of `layers()`.
+   */
+  loadProfile({ name, bytes }: ModelFile): ProfileInfo {
+    const report = [...this.run({ kind: "profile", name, file: bytes })].at(-1);
+    return JSON.parse(new TextDecoder().decode(report));
+  }
+
+  profile(): ProfileInfo | null {
+    return this.document.profile();
   }
 
   /** The text of `netloupe inspect`. */

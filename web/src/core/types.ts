@@ -19,6 +19,7 @@ export type {
   NodeSummary,
   OperatorTable,
   PortInfo,
+  ProfileInfo,
   Property,
   Quantization,
   Scalar,

@@ -14,6 +14,8 @@ export type ModelSource = File | Blob | BufferSource | NamedBytes | URL | string
 export interface OpenOptions {
   /** Operator tables for this model, over those of the `metadata` attribute. */
   metadata?: ModelSource[];
+  /** What a runtime measured in this model, in place of the `profile` attribute. */
+  profile?: ModelSource;
 }
 
 /** Each is a name, or "#" and an index. Without `graph` it is in the first graph. */

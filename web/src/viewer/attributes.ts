@@ -16,6 +16,7 @@ const TABLE = {
   companions: { parameter: "companion", isList: true },
   metadata: { parameter: "metadata", isList: true },
   compare: { parameter: "compare" },
+  profile: { parameter: "profile" },
   inputs: { parameter: "input", isList: true },
   graph: { parameter: "graph" },
   node: { parameter: "node" },

@@ -67,14 +67,17 @@ export class NetloupeViewer extends ViewerAttributes {
   /** Opens a model with its companions, and resolves once it is painted. */
   open(
     source: ModelSource | ModelSource[] | FileList,
-    { metadata = [] }: OpenOptions = {},
+    { metadata = [], profile }: OpenOptions = {},
   ): Promise<ModelInfo> {
     try {
       const isList = Array.isArray(source) || (typeof source === "object" && "item" in source);
       const files = (isList ? [...source] : [source]).map(toSource);
       if (files.length === 0) throw new TypeError("open() needs at least one file.");
       followPageChanges(this.#viewer);
-      return openFiles(this.#viewer, files, { operators: metadata.map(toSource) });
+      return openFiles(this.#viewer, files, {
+        operators: metadata.map(toSource),
+        ...(profile && { profile: [toSource(profile)] }),
+      });
     } catch (error) {
       return Promise.reject(error);
     } finally {

@@ -1,5 +1,5 @@
 // What the reader can do in the model on screen. Panels and shortcuts act through this.
-import type { GraphSummary, JobRequest, ModelInfo } from "../core/types.ts";
+import type { GraphSummary, JobRequest, ModelInfo, ProfileInfo } from "../core/types.ts";
 import type { GraphCanvas } from "../picture/canvas.ts";
 import type { Highlight, Theme, ViewOptions, Viewport } from "../picture/types.ts";
 import { abortable } from "../tasks/abort.ts";
@@ -43,6 +43,7 @@ export class Explorer {
   readonly viewer: Surroundings;
   readonly model: ModelInfo;
   readonly compared: ModelInfo | null;
+  readonly profile: ProfileInfo | null;
   readonly core: CoreClient;
   /** Its calls reject with an AbortError once the model is closed, so no answer comes too late. */
   readonly session: RemoteSession;
@@ -54,10 +55,11 @@ export class Explorer {
   #move = new AbortController();
   #isLit = false;
 
-  constructor(viewer: Surroundings, { info, compared, core, canvas }: OpenModel) {
+  constructor(viewer: Surroundings, { info, compared, profile, core, canvas }: OpenModel) {
     this.viewer = viewer;
     this.model = info;
     this.compared = compared;
+    this.profile = profile;
     this.core = core;
     this.session = core.session;
     this.canvas = canvas;

@@ -9,6 +9,15 @@ interface FileKind {
 
 const START_BYTES = 4096;
 
+/** Words that come early in the logs of benchmark_model, eval_perf and accuracy_analysis. */
+const LOG_SIGNS = /STARTING!|Profiling Info|Time\(us\)|Frequency List|simulator_error/;
+
+function isProfile(name: string, start: string): boolean {
+  if (/\.(csv|tsv|log)$/i.test(name)) return true;
+  if (/^\s*[[{]/.test(start) && /"ph"\s*:/.test(start)) return true;
+  return !start.includes("\0") && LOG_SIGNS.test(start);
+}
+
 /** The first that recognises a file decides its role. */
 const KINDS: FileKind[] = [
   {
@@ -16,6 +25,7 @@ const KINDS: FileKind[] = [
     recognize: (name, start) =>
       /\.json$/i.test(name) && /^\s*\[\s*\{\s*"name"\s*:/.test(start) && !/"ph"\s*:/.test(start),
   },
+  { role: "profile", recognize: isProfile },
 ];
 
 export async function sortFiles(files: Source[]): Promise<{ models: Source[]; others: Sources }> {

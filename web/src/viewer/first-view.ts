@@ -4,12 +4,19 @@ import type { Settings } from "./attributes.ts";
 import { parseInputSizes } from "./input-sizes.ts";
 import type { ReadModel } from "./loader.ts";
 import { findPlace } from "./places.ts";
-import { INITIAL_MODEL_STATE, type ModelState, type PanelName } from "./state.ts";
+import { INITIAL_MODEL_STATE, type ModelState, type PanelName, type State } from "./state.ts";
 
 /** `isRoomy` says that the viewer is the whole of a wide page. */
-function firstPanel({ info }: ReadModel, isRoomy: boolean): PanelName | null {
+function firstPanel({ info, profile }: ReadModel, isRoomy: boolean): PanelName | null {
+  if (profile && isRoomy) return "profile";
   // Where there are no nodes, the Model panel says why.
   return isRoomy || !info.graphs[0]?.nodes ? "model" : null;
+}
+
+/** When the model opens again with other files, the reader's panel stays unless the profile changed. */
+export function laterPanel(model: ReadModel, before: State): PanelName | null {
+  if (!model.profile) return before.panel === "profile" ? null : before.panel;
+  return model.sources.profile === before.model?.sources.profile ? before.panel : "profile";
 }
 
 export async function firstState(model: ReadModel, settings: Settings, isRoomy: boolean) {
@@ -30,6 +37,7 @@ export async function firstState(model: ReadModel, settings: Settings, isRoomy: 
     place,
     selected: selection,
     inputs,
+    heat: model.profile?.columns[0] ?? null,
     panel: firstPanel(model, isRoomy),
     isSelectionOnTop: selection !== null,
   };

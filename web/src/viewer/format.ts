@@ -20,6 +20,8 @@ export const compact = (count: Scalar) => scaled(count, 1000, ["", " K", " M", "
 export const byteSize = (bytes: Scalar) =>
   scaled(bytes, 1024, [" B", " KiB", " MiB", " GiB", " TiB"]);
 
+export const duration = (microseconds: number) => scaled(microseconds, 1000, [" µs", " ms", " s"]);
+
 export function plural(count: number, noun: string): string {
   return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

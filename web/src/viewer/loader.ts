@@ -176,7 +176,14 @@ export class Loader {
       const reopened = await core.open(toOpenRequest(completed), onProgress).catch(() => {});
       if (reopened) [opened, sources] = [reopened, completed];
     }
-    return { sources, info: opened.model, compared: opened.compared, core, lifetime };
+    return {
+      sources,
+      info: opened.model,
+      compared: opened.compared,
+      profile: opened.profile,
+      core,
+      lifetime,
+    };
   }
 
   async #show(read: ReadModel, request: OpeningRequest): Promise<ModelInfo> {

@@ -1,6 +1,6 @@
 // All that a viewer shows is one value, and Store.update() is the only way to change it. The
 // screen, the attributes and the events all follow from that value.
-import type { ModelInfo } from "../core/types.ts";
+import type { ModelInfo, ProfileInfo } from "../core/types.ts";
 import type { GraphCanvas } from "../picture/canvas.ts";
 import type { Annotations } from "../picture/types.ts";
 import type { CoreClient } from "../worker/client.ts";
@@ -10,7 +10,8 @@ import type { AttributeTexts } from "./attributes.ts";
 import type { Selection } from "./places.ts";
 import type { Sources } from "./sources.ts";
 
-export type PanelName = "model" | "selection" | "find" | "layers" | "check" | "graphs" | "help";
+export type PanelName =
+  "model" | "selection" | "find" | "layers" | "check" | "profile" | "graphs" | "help";
 
 export type Trace = "upstream" | "downstream";
 
@@ -19,6 +20,7 @@ export interface OpenModel {
   readonly info: ModelInfo;
   /** The second model, which is open in the same worker. */
   readonly compared: ModelInfo | null;
+  readonly profile: ProfileInfo | null;
   readonly core: CoreClient;
   readonly canvas: GraphCanvas;
   /** Aborting it closes the model, and ends all work on it. */

@@ -15,7 +15,7 @@ import {
 import { Dock, type PanelLoaders } from "./dock.ts";
 import { Explorer, type Surroundings } from "./explorer.ts";
 import { pickFiles } from "./files.ts";
-import { firstState } from "./first-view.ts";
+import { firstState, laterPanel } from "./first-view.ts";
 import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./loader.ts";
 import { Notices } from "./notices.ts";
 import { addFiles, type Opener, openFiles, reopen } from "./opening.ts";
@@ -191,7 +191,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const settings = settingsOf(this.host, attributes ?? viewAttributes(this.state));
     const isRoomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
     const first = await firstState(read, settings, isRoomy);
-    const state = before ? { ...first.state, panel: before.panel } : first.state;
+    const state = before ? { ...first.state, panel: laterPanel(read, before) } : first.state;
 
     const canvas = new GraphCanvas(
       read.core.session.renderer,

@@ -1,5 +1,5 @@
 // What the page and the worker say to each other when a model is opened.
-import type { ModelInfo } from "../core/types.ts";
+import type { ModelInfo, ProfileInfo } from "../core/types.ts";
 
 /** A file by absolute URL, or by content. `path` is its name, with folders if a folder was given. */
 export type FileSource = { url: string } | { path: string; blob: Blob };
@@ -11,11 +11,14 @@ export interface OpenRequest {
   operators?: FileSource[];
   /** A second model, with its companions. */
   compare?: FileSource[];
+  /** What a runtime measured, layer by layer. */
+  profile?: FileSource;
 }
 
 export interface OpenedModels {
   model: ModelInfo;
   compared: ModelInfo | null;
+  profile: ProfileInfo | null;
 }
 
 export interface Progress {

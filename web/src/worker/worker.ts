@@ -45,6 +45,13 @@ async function gather(sources: FileSource[], tryRanges: boolean): Promise<GivenF
   return files;
 }
 
+async function loadProfile(session: Session, source: FileSource): Promise<void> {
+  const [file] = await gather([source], false);
+  if (!file) return;
+  report({ phase: "read", loaded: 0, total: null });
+  session.loadProfile({ name: baseName(file.path), bytes: file.bytes });
+}
+
 class Host {
   session: Session | undefined;
   comparedSession: Session | undefined;
@@ -75,6 +82,7 @@ class Host {
   async open(request: OpenRequest): Promise<OpenedModels> {
     const operators = await Promise.all((request.operators ?? []).map(readTable));
     const session = await this.#openSession(request.files, operators);
+    if (request.profile) await loadProfile(session, request.profile);
     const compared = request.compare?.length
       ? await this.#openSession(request.compare, operators)
       : undefined;
@@ -82,7 +90,11 @@ class Host {
     this.comparedSession?.close();
     this.session = session;
     this.comparedSession = compared;
-    return { model: session.model(), compared: compared?.model() ?? null };
+    return {
+      model: session.model(),
+      compared: compared?.model() ?? null,
+      profile: session.profile(),
+    };
   }
 
   async #openSession(

@@ -1,38 +1,53 @@
-import { choice, command } from "../command.ts";
+import { command, UsageError } from "../command.ts";
+import { layersJson } from "../layers-json.ts";
 import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, write } from "../output.ts";
+import { addProfile, chosenColumn, profileHelp, profileOption, profileText } from "../profile.ts";
 
-const costs = ["parameters", "weightBytes", "macs", "outputBytes"] as const;
+const words = ["name", "type", "device"];
 
 export const layers = command({
   name: "layers",
   operands: ["FILE"],
-  usage: "[--csv]",
+  usage: "[--csv|--json]",
   summary: "Shape, parameters, bytes and MACs of every node",
   options: {
     ...readingOptions,
     ...graphOption,
     ...outputOption,
+    ...profileOption,
+    json: { type: "boolean" },
     csv: { type: "boolean" },
     sort: { type: "string" },
     filter: { type: "string" },
   },
   help: [
-    "--sort name|type|device|shape|parameters|weight-bytes|macs|output-bytes",
+    "--sort name|type|device|shape|parameters|weight-bytes|macs|output-bytes|time",
+    profileHelp,
     '--filter WORDS             As in the viewer\'s search: "op:conv dtype:int8"',
   ],
 
   async run([file], flags) {
-    const sort = choice("sort", flags.sort, ["name", "type", "device", "shape", ...costs] as const);
-    const { session, inputs } = await openModel(file, flags);
+    if (flags.csv && flags.json) throw new UsageError("layers writes either --csv or --json.");
+    const model = await openModel(file, flags);
+    const { session, inputs } = model;
+    const profile = addProfile(model, flags.profile);
+    const sort = chosenColumn(session, "sort", flags.sort, [...words, "shape"]);
     const query = {
       graph: chosenGraph(session, flags.graph),
       filter: flags.filter,
       sort,
-      descending: sort === "shape" || costs.some((cost) => cost === sort),
+      // The worst come first.
+      descending:
+        sort !== undefined && ![...words, ...(profile?.leastIsWorst ?? [])].includes(sort),
     };
-    const pieces = flags.csv ? session.run({ kind: "csv", query }) : [session.layersText(query)];
+    const pieces = flags.json
+      ? layersJson(session, query)
+      : flags.csv
+        ? session.run({ kind: "csv", query })
+        : [session.layersText(query), profile ? profileText(profile) : ""];
     await write(flags.output, pieces, inputs);
+    if (profile && flags.csv) console.error(profileText(profile).trim());
     printWarnings(session);
   },
 });

@@ -4,11 +4,13 @@ import { command, type Flags, UsageError } from "../command.ts";
 import { withName } from "../disk.ts";
 import { openModel, readingOptions } from "../model.ts";
 import { printable } from "../output.ts";
+import { profileOption } from "../profile.ts";
 import { defaultHost, type ServedFile, serve } from "../server.ts";
 
 const options = {
   metadata: readingOptions.metadata,
   entry: readingOptions.entry,
+  ...profileOption,
   host: { type: "string" },
   port: { type: "string" },
 } as const;
@@ -76,6 +78,9 @@ export const view = command({
     const query = new URLSearchParams({ url: model.url });
     for (const companion of model.unnamedCompanions) query.append("companion", companion);
     if (other) query.set("compare", (await site.addModel("other", other, flags)).url);
+    if (flags.profile) {
+      query.set("profile", site.add(`profile/${path.basename(flags.profile)}`, flags.profile));
+    }
     for (const [index, table] of (flags.metadata ?? []).entries()) {
       query.append("metadata", site.add(`operators/${index}.json`, table));
     }

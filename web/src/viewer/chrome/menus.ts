@@ -41,6 +41,7 @@ export function fileMenu(viewer: Viewer) {
     </form>
     <hr />
     ${item("Add companion file…", () => viewer.addFiles("companions"))}
+    ${item("Add profile…", () => viewer.addFiles("profile"))}
     ${item("Add operator table…", () => viewer.addFiles("operators"))}
     <hr />${exports}<hr />
     ${item("Keyboard shortcuts", () => viewer.showPanel("help"))}`;

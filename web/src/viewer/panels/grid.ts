@@ -2,7 +2,7 @@
 // that is longer than one, and rows along all the axes before it that the slice leaves free.
 import { ref } from "lit/directives/ref.js";
 import { html, nothing } from "lit/html.js";
-import type { TensorInfo, TensorWindow } from "../../core/types.ts";
+import type { TensorWindow } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
 import { failure, typedText } from "./parts.ts";
@@ -64,7 +64,6 @@ export class ElementGrid {
   readonly #rowDims: number[];
   readonly #down = new Track();
   readonly #across = new Track();
-  /** The indexes that the user fixed on the leading axes. */
   #slice: number[] = [];
   /** In characters, raw and dequantised. It only grows, so that columns don't jitter. */
   readonly #widest = [3, 3];
@@ -77,19 +76,23 @@ export class ElementGrid {
 
   constructor(
     explorer: Explorer,
-    tensor: TensorInfo,
+    dims: number[],
     read: (window: TensorWindow) => Promise<string[][]>,
   ) {
     this.#explorer = explorer;
     this.#read = read;
     this.#cells = explorer.latest();
-    const { dims } = tensor;
     const columnAxis = dims.findLastIndex((size) => size > 1);
     // A vector reads better downwards.
     const isVector = dims.filter((size) => size > 1).length <= 1;
-    this.#rowDims = isVector ? [tensor.count] : dims.slice(0, columnAxis);
-    this.#across.count = tensor.count / product(this.#rowDims);
+    this.#rowDims = isVector ? [product(dims)] : dims.slice(0, columnAxis);
+    this.#across.count = product(dims) / product(this.#rowDims);
     this.#down.inView = ROWS_IN_VIEW;
+  }
+
+  /** The indexes that the reader fixed on the leading axes. */
+  get slice(): number[] {
+    return [...this.#slice];
   }
 
   render(dequantize: boolean) {
@@ -114,7 +117,7 @@ export class ElementGrid {
     );
     const height = (down.shown + (across.count > 1 ? 1 : 0)) * ROW_HEIGHT;
     // Setting the style object, unlike the attribute, passes a strict Content-Security-Policy.
-    return html`${this.#sliceFields()}
+    return html`${this.#jumpFields()}
       <div class="grid" tabindex="0" role="group" aria-label="Elements" ${ref(this.#attach)}
         .style=${`--height:${height}px;--label:${labelWidth}px;--scrollbar:${across.hidden && SCROLLBAR}px`}
         @scroll=${this.#onScroll} @keydown=${this.#onKey}>
@@ -147,28 +150,36 @@ export class ElementGrid {
     });
   }
 
-  #sliceFields() {
-    const [down, across] = [this.#down, this.#across];
-    const field = (label: string, size: number, value: unknown, set: (text: string) => void) => {
-      const input = (event: Event) => {
-        set(typedText(event));
-        this.#showPosition();
-      };
-      return html`<input type="number" min="0" max=${size - 1} placeholder=":" aria-label=${label}
-        title="${label}: 0 to ${size - 1}" .value=${String(value ?? "")} @input=${input} />`;
-    };
+  /** These apply to the statistics, the image and the saved file too, so they stand above those. */
+  sliceFields() {
+    if (this.#across.count <= 1) return nothing;
     const axisField = (size: number, axis: number) =>
       size === 1
         ? nothing
-        : field(`Index on axis ${axis}`, size, this.#slice[axis], (text) => this.#fix(axis, text));
+        : this.#field(`Index on axis ${axis}`, size, this.#slice[axis], (text) =>
+            this.#fix(axis, text),
+          );
+    return html`<div class="slice"><span>Slice</span>${this.#rowDims.map(axisField)}</div>`;
+  }
+
+  #jumpFields() {
     const jump = (label: string, track: Track) =>
       track.hidden < 100
         ? nothing
-        : html`<label>${label}${field(label, track.count, "", (text) => track.moveTo(Number(text)))}</label>`;
+        : html`<label>${label}${this.#field(label, track.count, "", (text) => track.moveTo(Number(text)))}</label>`;
+    const isVector = this.#across.count <= 1;
     return html`<div class="slice">
-      ${across.count > 1 ? html`<span>Slice</span>${this.#rowDims.map(axisField)}` : jump("From row", down)}
-      ${jump("From column", across)}
+      ${isVector ? jump("From row", this.#down) : jump("From column", this.#across)}
     </div>`;
+  }
+
+  #field(label: string, size: number, value: unknown, set: (text: string) => void) {
+    const input = (event: Event) => {
+      set(typedText(event));
+      this.#showPosition();
+    };
+    return html`<input type="number" min="0" max=${size - 1} placeholder=":" aria-label=${label}
+      title="${label}: 0 to ${size - 1}" .value=${String(value ?? "")} @input=${input} />`;
   }
 
   /** Fixing an axis fixes those before it too, and freeing one frees those after it. */

@@ -32,6 +32,10 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     load: async () => (await import("./layers.ts")).LayersPanel,
     tab: { title: "Layers", icon: "layers" },
   },
+  profile: {
+    load: async () => (await import("./profile.ts")).ProfilePanel,
+    tab: { title: "Profile", icon: "profile", isOffered: ({ profile }) => profile !== null },
+  },
   check: {
     load: async () => (await import("./check.ts")).CheckPanel,
     tab: { title: "Check", icon: "check" },

@@ -1,5 +1,6 @@
 // What one needs to call the model, then what the file says about itself.
 import { html, nothing } from "lit/html.js";
+import type { Usage } from "#wasm/seam.js";
 import type { GraphInfo, ModelInfo, PortInfo, ValueSummary } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, graphTitle, plural } from "../format.ts";
@@ -20,6 +21,7 @@ import {
   valueType,
 } from "./parts.ts";
 import { formula } from "./quantization.ts";
+import { usageCard } from "./usage.ts";
 
 /** Sizes apart by commas, spaces or crosses, perhaps in brackets: "1,3,224,224" or "[1×3]". */
 const SIZES_PATTERN = String.raw`\s*[\[\(]?\s*\d+([\s,xX×*]+\d+)*[\s,]*[\]\)]?\s*`;
@@ -45,7 +47,7 @@ function entryOf({ signatures }: ModelInfo, shown: GraphInfo) {
 export class ModelPanel implements Panel {
   readonly title = "Model";
   readonly #explorer: Explorer;
-  readonly #graph: Latest<GraphInfo>;
+  readonly #graph: Latest<GraphInfo & { usages: Usage[] }>;
 
   constructor(explorer: Explorer) {
     this.#explorer = explorer;
@@ -59,9 +61,10 @@ export class ModelPanel implements Panel {
   render() {
     const explorer = this.#explorer;
     const { model } = explorer;
-    const graph = this.#graph.ask([explorer.graph, explorer.revision], () =>
-      explorer.session.graph(explorer.graph),
-    );
+    const graph = this.#graph.ask([explorer.graph, explorer.revision], async () => {
+      const shown = await explorer.session.graph(explorer.graph);
+      return { ...shown, usages: await explorer.session.document.usage(entryOf(model, shown).id) };
+    });
     if (!graph) return failure(this.#graph.error);
     const nodes = model.graphs.reduce((sum, { nodes }) => sum + nodes, 0);
     const facts = [model.title, byteSize(model.bytes), plural(nodes, "node")];
@@ -91,27 +94,33 @@ export class ModelPanel implements Panel {
     );
   }
 
-  #card(shown: GraphInfo) {
+  #card(shown: GraphInfo & { usages: Usage[] }) {
     const { id, inputs, outputs } = entryOf(this.#explorer.model, shown);
     const suffix = shown.id === 0 ? "" : ` of ${graphTitle(shown)}`;
-    const side = (title: string, values: ValueSummary[], settable: boolean) => {
+    const side = (title: string, values: ValueSummary[], usages: Usage[], settable: boolean) => {
       if (values.length === 0) return nothing;
       const brief = values.length > MOST_IN_FULL;
-      const list = pagedList(values, (value) => this.#terminal(id, value, settable, brief), 12);
+      const list = pagedList(
+        values,
+        (value) => this.#terminal(id, value, settable, brief, usages[values.indexOf(value)]),
+        12,
+      );
       return section(title + suffix, list, values.length > 1 ? values.length : 0);
     };
     if (inputs.length + outputs.length === 0) return nothing;
     return html`<div class="card">
-      ${side("Inputs", inputs, id === 0)}${side("Outputs", outputs, false)}
+      ${side("Inputs", inputs, shown.usages, id === 0)}
+      ${side("Outputs", outputs, shown.usages.slice(inputs.length), false)}
     </div>`;
   }
 
-  #terminal(graph: number, value: ValueSummary, settable: boolean, brief: boolean) {
-    const details = properties(value.properties);
-    const folded = brief && value.properties.length > 1;
+  #terminal(graph: number, value: ValueSummary, settable: boolean, brief: boolean, usage?: Usage) {
+    const others = value.properties.filter(({ name }) => !usage?.covered.includes(name));
+    const details = [usage ? usageCard(usage) : formula(value.quantization), properties(others)];
+    const folded = brief && others.length + (usage?.facts.length ?? 0) > 1;
     const open = !value.shape?.every(isKnownSize) || this.#explorer.inputs.has(value.name);
     return html`${valueLink(this.#explorer, graph, value)}${valueType(value)}
-      ${formula(value.quantization)}${folded ? fold("Details", details) : details}
+      ${folded ? fold("Details", details) : details}
       ${settable && open ? this.#sizeForm(value) : nothing}`;
   }
 
