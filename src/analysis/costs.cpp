@@ -2,15 +2,17 @@
 
 #include <algorithm>
 
+#include "analysis/order.h"
+#include "analysis/shapes/inference.h"
 #include "analysis/shapes/rules.h"
 #include "io/text.h"
 
 namespace netloupe {
 namespace {
 
-using shapes::Kind;
-using shapes::Operation;
-using shapes::Term;
+using ops::CanonicalOp;
+using ops::Op;
+using ops::Param;
 using Count = std::optional<uint64_t>;
 
 void add_to(Count& total, const Count& amount) {
@@ -21,18 +23,9 @@ void add_to(Count& total, const Count& amount) {
   }
 }
 
-Count count_of(const Term& term) {
-  if (!(term.number() >= 0)) return std::nullopt;
-  return term.factor < 0x1p64 ? static_cast<uint64_t>(term.factor) : UINT64_MAX;
-}
-
-Count element_total(const shapes::Fact& fact) {
-  return fact.shape ? count_of(shapes::product(*fact.shape)) : std::nullopt;
-}
-
-Count bytes_of(const shapes::Fact& fact) {
-  if (!fact.shape || bit_width(fact.type) == 0) return std::nullopt;
-  return count_of(std::ceil(shapes::product(*fact.shape).number() * bit_width(fact.type) / 8));
+Count count_of(double number) {
+  if (!(number >= 0)) return std::nullopt;
+  return number < 0x1p64 ? static_cast<uint64_t>(number) : UINT64_MAX;
 }
 
 // Constants of these types are indexes, axes and masks, unless a layer takes them.
@@ -42,128 +35,143 @@ bool looks_like_weights(const Value& value) {
   return !is_index || (value.quantization && !value.quantization->scale.empty());
 }
 
-// Whether a node without a rule for it might multiply.
-bool may_multiply(const Node& node) {
-  const std::string_view category = node.category();
-  return !node.subgraphs.empty() || category.empty() || category == "Layer" ||
-         category == "Attention" || category == "Custom";
+// Whether its output is still the weight that its input was.
+bool passes_weights(const CanonicalOp& op) {
+  return op.family() == Op::kIdentity || op.family() == Op::kConvert || is_reshape(op.op) ||
+         op.op == Op::kTranspose;
 }
 
-Count macs_of(Operation& operation, const Kind* kind, const shapes::Fact* output) {
-  Term macs;
-  if (operation.has("macs")) {
-    macs = shapes::product(operation.terms("macs"));
-  } else if (kind && kind->macs) {
-    macs = kind->macs(operation, output && output->shape ? *output->shape : shapes::Terms(1));
-  } else if (!may_multiply(operation.node())) {
-    macs = 0;
+// How many of the first operands may be weights.
+size_t weight_operand_count(const CanonicalOp& op) {
+  if (passes_weights(op)) return 0;
+  switch (op.family()) {
+    case Op::kConvolution:
+    case Op::kDense:
+    case Op::kMatmul: return 3;
+    case Op::kBroadcast:
+    case Op::kGather:
+    case Op::kGatherNd:
+    case Op::kPad:
+    case Op::kReduce:
+    case Op::kResize:
+    case Op::kSlice:
+    case Op::kSplit:
+    case Op::kTile: return 1;
+    case Op::kDepthToSpace:
+    case Op::kFill:
+    case Op::kPool:
+    case Op::kRange:
+    case Op::kScatterNd:
+    case Op::kSetAxis:
+    case Op::kShape:
+    case Op::kSpaceToBatch: return 0;
+    default: return op.operands.size();
   }
-  return operation.failed() ? std::nullopt : count_of(macs);
+}
+
+// A layer with one operand keeps its weights where we can't see them.
+bool hides_weights(const Node& node, const CanonicalOp& op) {
+  if (op.op == Op::kCompiled) return true;
+  if (op.operands.size() >= 2 || op.attribute_weights > 0) return false;
+  if (shapes::mac_rule(op.op)) return op.op != Op::kEinsum;
+  return is_opaque(op.op) && ops::may_be_layer(node) && node.subgraphs.empty();
+}
+
+// The constants that the operation may have as weights.
+std::vector<ValueId> weight_candidates(const Node& node, const CanonicalOp& op) {
+  std::vector<ValueId> candidates;
+  if (op.has(Param::kWeights)) {
+    const std::vector<ValueId> inputs = node.operands();
+    for (const int64_t position : op.integers(Param::kWeights).value_or(Ints())) {
+      if (position >= 0 && position < std::ssize(inputs))
+        candidates.push_back(inputs[static_cast<size_t>(position)]);
+    }
+  } else {
+    for (size_t index = 0; index < weight_operand_count(op); ++index) {
+      candidates.push_back(op.operand(index));
+    }
+  }
+  std::erase(candidates, kNone);
+  return candidates;
 }
 
 class GraphCosts {
  public:
   GraphCosts(const Model& model, GraphId id, NameIndex& counted)
-      : lower_(model.lower), graph_(model.graphs[id]), id_(id), counted_(counted) {
-    facts_.reserve(graph_.values.size());
-    for (const Value& value : graph_.values) {
-      origins_.push_back(value.constant ? static_cast<ValueId>(facts_.size()) : kNone);
-      facts_.emplace_back(value, symbols_);
+      : model_(model),
+        graph_(model.graphs[id]),
+        found_(model.inference->graphs[id]),
+        id_(id),
+        counted_(counted) {
+    for (ValueId value = 0; value < graph_.values.size(); ++value) {
+      origins_.push_back(graph_.values[value].constant ? value : kNone);
     }
   }
 
   std::vector<Cost> compute() {
     if (graph_.order_only) return std::vector<Cost>(graph_.nodes.size());
-    for (const NodeId id : shapes::topological_order(graph_)) follow_weights(graph_.nodes[id]);
+    for (const NodeId id : topological_order(graph_)) follow_weights(id);
     std::vector<Cost> costs;
     costs.reserve(graph_.nodes.size());
-    for (const Node& node : graph_.nodes) costs.push_back(cost_of(node));
+    for (NodeId id = 0; id < graph_.nodes.size(); ++id) costs.push_back(cost_of(id));
     return costs;
   }
 
  private:
-  ValueId input_at(const Operation& operation, double position) const {
-    const std::vector<ValueId>& inputs = operation.sources().inputs;
-    const bool exists = position >= 0 && position < static_cast<double>(inputs.size());
-    return exists ? inputs[static_cast<size_t>(position)] : kNone;
-  }
-
-  ValueId operand(const Operation& operation, size_t index) const {
-    return input_at(operation, static_cast<double>(operation.position(index)));
-  }
-
   // Notes the constant that a node's output is a form of.
-  void follow_weights(const Node& node) {
-    const std::vector<ValueId> results = node.results();
-    const auto is_weight = [&](ValueId id) { return id != kNone && origins_[id] != kNone; };
-    if (results.empty() || results[0] == kNone ||
-        std::ranges::none_of(node.operands(), is_weight)) {
-      return;
-    }
-    const Operation operation(lower_, graph_, node, facts_, symbols_);
-    const Kind* kind = shapes::find_kind(operation.kind());
-    const ValueId data = operand(operation, 0);
-    if (!kind || !is_weight(data)) return;
-    if (kind->passes_weights) origins_[results[0]] = origins_[data];
+  void follow_weights(NodeId id) {
+    const CanonicalOp& op = found_.ops[id];
+    const ValueId data = op.operand(0);
+    if (data == kNone || origins_[data] == kNone) return;
+    const std::vector<ValueId> results = graph_.nodes[id].results();
+    if (results.empty() || results[0] == kNone) return;
+    if (passes_weights(op)) origins_[results[0]] = origins_[data];
     // Files without weights fill them in at run time.
-    if (operation.kind() == "fill") origins_[results[0]] = results[0];
+    if (op.op == Op::kFill) origins_[results[0]] = results[0];
   }
 
-  Cost cost_of(const Node& node) {
-    Operation operation(lower_, graph_, node, facts_, symbols_);
-    const Kind* kind = shapes::find_kind(operation.kind());
-    Cost cost{.parameters = 0, .weight_bytes = 0, .output_bytes = 0};
-    const shapes::Fact* first_output = nullptr;
-    for (const ValueId id : node.results()) {
-      if (id == kNone) continue;
-      if (!first_output) first_output = &facts_[id];
-      add_to(cost.output_bytes, bytes_of(facts_[id]));
+  Cost cost_of(NodeId id) {
+    const Node& node = graph_.nodes[id];
+    const CanonicalOp& op = found_.ops[id];
+    Cost cost{.parameters = op.attribute_weights,
+              .weight_bytes = uint64_t{op.attribute_weights} * sizeof(float),
+              .macs = count_of(found_.macs[id].value_or(NAN)),
+              .output_bytes = 0};
+    for (const Port& port : node.outputs) {
+      for (const ValueId output : port.values)
+        add_to(cost.output_bytes, value_bytes(model_, id_, output));
     }
-    // A layer with one operand keeps its weights where we can't see them.
-    const bool is_layer = kind && kind->macs && operation.kind() != "einsum";
-    const bool may_hide_weights = is_layer || (may_multiply(node) && node.subgraphs.empty());
-    if (may_hide_weights && operation.operand_count() < 2) {
-      cost.parameters = cost.weight_bytes = std::nullopt;
-    }
-    add_weights(cost, operation, kind);
-    cost.macs = macs_of(operation, kind, first_output);
+    if (hides_weights(node, op)) cost.parameters = cost.weight_bytes = std::nullopt;
+    add_weights(cost, node, op);
     return cost;
   }
 
-  void add_weights(Cost& cost, Operation& operation, const Kind* kind) {
-    const bool is_listed = operation.has("weights");
-    std::vector<ValueId> candidates;
-    for (const Term& position : operation.terms("weights")) {
-      candidates.push_back(input_at(operation, position.number()));
-    }
-    const uint8_t most = kind ? kind->weight_operands : shapes::kAllOperands;
-    for (size_t index = 0; index < operation.operand_count() && !is_listed; ++index) {
-      if (index < most || most == shapes::kAllOperands) {
-        candidates.push_back(operand(operation, index));
-      }
-    }
-
-    const bool takes_any = is_listed || (kind && kind->macs);
-    for (const ValueId id : candidates) {
-      const ValueId origin = id == kNone ? kNone : origins_[id];
+  void add_weights(Cost& cost, const Node& node, const CanonicalOp& op) {
+    const bool takes_any = op.has(Param::kWeights) || shapes::mac_rule(op.op);
+    for (const ValueId id : weight_candidates(node, op)) {
+      const ValueId origin = origins_[id];
       if (origin == kNone) continue;
-      const Value& value = graph_.values[origin];
       const bool is_weights =
           takes_any || (looks_like_weights(graph_.values[id]) && element_count_of(origin) != 1);
       if (!is_weights || !is_first_use(origin)) continue;
-      const bool is_packed = id == operand(operation, 1) && operation.has("weight_count");
-      add_to(cost.parameters, is_packed ? count_of(shapes::product(operation.terms("weight_count")))
-                                        : element_count_of(origin));
-      const bool is_stored = value.tensor && value.tensor->stored_bytes() > 0;
+      const bool is_packed = id == op.operand(1) && op.has(Param::kWeightCount);
+      add_to(cost.parameters, is_packed ? packed_count(op) : element_count_of(origin));
+      const Tensor* tensor = graph_.values[origin].tensor.get();
+      const bool is_stored = tensor && tensor->stored_bytes() > 0;
       add_to(cost.weight_bytes,
-             is_stored ? value.tensor->stored_bytes() : bytes_of(facts_[origin]));
+             is_stored ? tensor->stored_bytes() : value_bytes(model_, id_, origin));
     }
+  }
+
+  static Count packed_count(const CanonicalOp& op) {
+    const std::optional<Ints> factors = op.integers(Param::kWeightCount);
+    return factors ? element_count(*factors) : std::nullopt;
   }
 
   Count element_count_of(ValueId id) const {
     const Value& value = graph_.values[id];
     return !value.shape && value.tensor ? element_count(value.tensor->dims)
-                                        : element_total(facts_[id]);
+                                        : count_of(found_.element_counts[id]);
   }
 
   bool is_first_use(ValueId id) {
@@ -180,12 +188,11 @@ class GraphCosts {
     return true;
   }
 
-  Lowering lower_;
+  const Model& model_;
   const Graph& graph_;
+  const GraphInference& found_;
   GraphId id_;
   NameIndex& counted_;
-  shapes::Symbols symbols_;
-  shapes::Facts facts_;
   std::vector<ValueId> origins_;  // For each value: the weight that it is a form of, or kNone.
 };
 
@@ -198,6 +205,14 @@ std::vector<std::vector<Cost>> node_costs(const Model& model) {
     costs.push_back(GraphCosts(model, id, counted).compute());
   }
   return costs;
+}
+
+bool costs_are_per_image(const Model& model) { return model.inference->is_per_image; }
+
+std::optional<uint64_t> value_bytes(const Model& model, GraphId graph, ValueId value) {
+  const auto bits = bit_width(model.graphs[graph].values[value].type);
+  if (bits == 0) return std::nullopt;
+  return count_of(std::ceil(model.inference->graphs[graph].element_counts[value] * bits / 8));
 }
 
 }  // namespace netloupe

@@ -14,8 +14,14 @@ struct Cost {
   std::optional<uint64_t> parameters, weight_bytes, macs, output_bytes;
 };
 
-// By graph, then by node, from the shapes that the model has now. A weight that is shared, also
-// across graphs, counts once, at its first user.
+// By graph, then by node, from the last infer_shapes(), which must have run. A weight that is
+// shared, also across graphs, counts once, at its first user.
 std::vector<std::vector<Cost>> node_costs(const Model& model);
+
+// Whether the model leaves its batch open, so that costs and sizes in bytes are for one image.
+bool costs_are_per_image(const Model& model);
+
+// The bytes that a value's elements take; nothing if its type or a size is unknown.
+std::optional<uint64_t> value_bytes(const Model& model, GraphId graph, ValueId value);
 
 }  // namespace netloupe

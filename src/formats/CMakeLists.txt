@@ -1,5 +1,5 @@
 # What readers share, per wire format and per family.
-netloupe_library(reader formats/reader registry tensor)
+netloupe_library(reader formats/reader ops registry)
 netloupe_library(flat formats/flat reader flatbuffers_headers)
 netloupe_library(proto formats/proto reader protobuf::libprotobuf-lite)
 netloupe_library(ggml formats/ggml reader)

@@ -124,15 +124,15 @@ struct Signature {
   std::vector<Port> outputs;
 };
 
-// A node in format-free terms. docs/operators.md lists the kinds and their parameters.
-struct Meaning {
+// A node's operation as a table would spell it. docs/operators.md lists kinds and parameters.
+struct OpSpec {
   std::string kind;
   Attributes parameters;
 };
 
-// Completes what the operator table can't say about a node's meaning. It is called in topological
+// Completes what the operator table can't say about a node's operation. It is called in topological
 // order, so the node's inputs already have what could be inferred.
-using Lowering = void (*)(const Graph& graph, const Node& node, Meaning& meaning);
+using Lowering = void (*)(const Graph& graph, const Node& node, OpSpec& spec);
 
 struct Inference;
 

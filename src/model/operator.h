@@ -40,7 +40,7 @@ struct Operator {
   std::vector<PortSchema> inputs;
   std::vector<PortSchema> outputs;
   std::vector<AttributeSchema> attributes;
-  std::string kind;  // The format-free meaning, such as "convolution".
+  std::string kind;  // The canonical operation, such as "convolution".
   Datum parameters;  // How this operator's attributes and inputs give the kind's parameters.
   Datum entry;       // The table's other keys, for those that one reader alone understands.
 

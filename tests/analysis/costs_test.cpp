@@ -51,7 +51,7 @@ TEST(Costs, CountLayers) {
 }
 
 TEST(Costs, TellUnknownFromNone) {
-  EXPECT_EQ(cost_of("dense", "", {"x:batch,8", "w~3,8"}), "24 96 ? ?");
+  EXPECT_EQ(cost_of("dense", "", {"x:1,length,8", "w~3,8"}), "24 96 ? ?");
   EXPECT_EQ(cost_of("dense", "", {"x:1,8", "w~*"}), "? ? ? ?");
   EXPECT_EQ(cost_of("", "", {"x:8", "w~8"}), "8 32 ? ?");
   EXPECT_EQ(cost_of("", "", {"x:8"}), "? ? ? ?");

@@ -128,11 +128,11 @@ TEST(Infer, LetsALoweringTrackLayoutsAndShapeConstants) {
   sketch.node("same", "", {"x:2,3"}, {"first"});
   sketch.node("same", "", {"first", "w~*"});
   Model model = sketch.finish();
-  model.lower = [](const Graph& graph, const Node& node, Meaning& meaning) {
-    set(meaning.parameters, "output_layout", "NC");
+  model.lower = [](const Graph& graph, const Node& node, OpSpec& spec) {
+    set(spec.parameters, "output_layout", "NC");
     if (graph.values[node.operands()[0]].layout != "NC") return;
-    meaning.kind = "matmul";
-    set(meaning.parameters, "constant_shape", List{1, "#0[1]", 5});
+    spec.kind = "matmul";
+    set(spec.parameters, "constant_shape", List{1, "#0[1]", 5});
   };
   infer_shapes(model);
   EXPECT_EQ(sizes(model, "w"), "3,5");

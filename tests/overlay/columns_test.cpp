@@ -1,4 +1,5 @@
 // A column is declared once, and the layer table, its text and its CSV follow.
+#include "analysis/infer.h"
 #include "overlay/columns.h"
 
 #include "report/layers.h"
@@ -14,7 +15,9 @@ Model three_nodes() {
   draft.node("Conv", "=1+1").device = "NPU";
   draft.node("Odd", "b,\"c\"\x1b").device = "CPU";
   draft.node("Conv", "third").device = "NPU";
-  return draft.finish();
+  Model model = draft.finish();
+  infer_shapes(model);
+  return model;
 }
 
 Column column_of(Column column, const std::vector<Cell>& cells) {

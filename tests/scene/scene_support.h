@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/infer.h"
 #include "model/builder.h"
 #include "scene/face.h"
 #include "scene/scene.h"
@@ -35,7 +36,11 @@ class GraphMaker {
     return graph_.add_node(std::move(made));
   }
 
-  Model finish() { return builder_.finish(); }
+  Model finish() {
+    Model model = builder_.finish();
+    infer_shapes(model);
+    return model;
+  }
 
  private:
   ModelBuilder builder_;

@@ -1,12 +1,15 @@
 // The readers as a native program, for debuggers and sanitizers.
 //   netloupe-native inspect FILE [--json] [--no-stored-shapes] [--no-inference] [--input NAME=1,3]
-// Without --json it prints the dump that the tests compare.
+// Without --json it prints the dump that the tests compare. With --ops it prints each node's
+// canonical operation and costs, which shows what an operator table says.
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 
+#include "analysis/costs.h"
 #include "analysis/infer.h"
+#include "ops/resolved.h"
 #include "report/model_json.h"
 #include "support/dump.h"
 #include "support/sample.h"
@@ -65,6 +68,29 @@ InputShape parse_input(const std::string& text) {
   return {text.substr(0, equals), shape_of(sizes)};
 }
 
+void print_ops(const Model& model) {
+  const auto text = [](const std::optional<uint64_t>& count) { return count ? cat(*count) : ""; };
+  const std::vector<std::vector<Cost>> costs = node_costs(model);
+  for (GraphId id = 0; id < model.graphs.size(); ++id) {
+    const Graph& graph = model.graphs[id];
+    for (NodeId node = 0; node < graph.nodes.size(); ++node) {
+      const ops::CanonicalOp& op = canonical_ops(model, id)[node];
+      const Cost& cost = costs[id][node];
+      std::cout << cat(id, "\t", node, "\t", graph.nodes[node].title(), "\t", name_of(op.op), "\t",
+                       text(cost.parameters), "\t", text(cost.weight_bytes), "\t", text(cost.macs),
+                       "\t", text(cost.output_bytes), "\t",
+                       datum_text(resolved_parameters(graph, op)));
+      for (const ops::Activation& fused : fused_activations(graph.nodes[node], op)) {
+        std::cout << " + " << name_of(fused.op);
+      }
+      std::cout << "\n";
+    }
+  }
+  for (const Contradiction& found : contradictions(model)) {
+    std::cerr << cat("node ", found.node, ": ", found.message, "\n");
+  }
+}
+
 void inspect(const std::vector<std::string>& arguments) {
   if (arguments.size() < 2) fail("usage: netloupe-native inspect FILE [--json]");
   const auto has = [&](const char* flag) { return std::ranges::contains(arguments, flag); };
@@ -80,6 +106,7 @@ void inspect(const std::vector<std::string>& arguments) {
   Model model = read_model(path.filename(), *file, folder);
   if (has("--no-stored-shapes")) forget_stored_shapes(model);
   if (!has("--no-inference")) infer_shapes(model, inputs);
+  if (has("--ops")) return print_ops(model);
   std::cout << (has("--json") ? model_json(model) : testing::dump(model));
 }
 

@@ -1,45 +1,13 @@
 // Arithmetic on the elements of small tensors.
 #pragma once
 
-#include <cstdint>
-
-#include "analysis/meaning.h"
+#include "analysis/shapes/rule_context.h"
 
 namespace netloupe::shapes {
 
-enum class Arithmetic : uint8_t {
-  kNone,
-  // Of one operand.
-  kNegate,
-  kAbs,
-  kFloor,
-  kCeil,
-  kSqrt,
-  kReciprocal,
-  kNot,
-  // Of two or more.
-  kAdd,
-  kSubtract,
-  kMultiply,
-  kDivide,
-  kFloorDivide,
-  kModulo,
-  kMin,
-  kMax,
-  kPower,
-  kEqual,
-  kNotEqual,
-  kLess,
-  kLessEqual,
-  kGreater,
-  kGreaterEqual,
-  kAnd,
-  kOr,
-  kWhere,
-};
-
-Arithmetic arithmetic_of(const Operation& operation);
+// Whether compute() knows the operation for that many operands.
+bool is_computable(Op op, size_t operand_count);
 // Arithmetic of one operand is given it twice.
-Term compute(Arithmetic arithmetic, const Term& left, const Term& right, Symbols& symbols);
+SymbolicDim compute(Op op, const SymbolicDim& left, const SymbolicDim& right, Symbols& symbols);
 
 }  // namespace netloupe::shapes

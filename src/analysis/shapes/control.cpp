@@ -1,4 +1,4 @@
-// Kinds that run subgraphs.
+// Operations that run subgraphs.
 #include <algorithm>
 #include <utility>
 
@@ -7,10 +7,10 @@
 namespace netloupe::shapes {
 namespace {
 
-Facts operands_from(const Operation& operation, size_t first) {
+Facts operands_from(const RuleContext& context, size_t first) {
   Facts operands;
-  for (size_t index = first; index < operation.operand_count(); ++index) {
-    operands.push_back(operation.operand(index));
+  for (size_t index = first; index < context.operand_count(); ++index) {
+    operands.push_back(context.operand(index));
   }
   return operands;
 }
@@ -24,11 +24,11 @@ struct Carried {
 
 // Widens the carried arguments until they hold for every turn of the loop. Returns the body's
 // results for them.
-Facts settle(Operation& operation, Findings& findings, Facts& arguments, const Carried& carried) {
+Facts settle(RuleContext& context, Findings& findings, Facts& arguments, const Carried& carried) {
   constexpr int kMostRounds = 4;
   for (Fact& argument : arguments) argument.forget_elements();
   for (int round = 1;; ++round) {
-    Facts results = findings.caller->call(operation.node().subgraphs.size() - 1, arguments);
+    Facts results = findings.caller->call(context.subgraphs().size() - 1, arguments);
     results.resize(std::max(results.size(), carried.first_result + carried.count));
     bool widened = false;
     for (size_t index = 0; index < carried.count; ++index) {
@@ -41,10 +41,10 @@ Facts settle(Operation& operation, Findings& findings, Facts& arguments, const C
 }
 
 // The loop's outputs: what it carries, then each turn's other results stacked.
-Terms finish_loop(Operation& operation, Findings& findings, Facts arguments, const Carried& carried,
-                  const Term& turns) {
-  if (operation.node().subgraphs.empty()) return operation.fail();
-  Facts results = settle(operation, findings, arguments, carried);
+SymbolicDims finish_loop(RuleContext& context, Findings& findings, Facts arguments,
+                         const Carried& carried, const SymbolicDim& turns) {
+  if (context.subgraphs().empty()) return context.fail();
+  Facts results = settle(context, findings, arguments, carried);
   for (size_t index = 0; index < carried.count; ++index) {
     findings.outputs.push_back(arguments[carried.first_argument + index]);
   }
@@ -54,27 +54,27 @@ Terms finish_loop(Operation& operation, Findings& findings, Facts arguments, con
     if (stacked.shape) stacked.shape->insert(stacked.shape->begin(), turns);
   }
   // A condition sees the same values as the body.
-  for (size_t link = 0; link + 1 < operation.node().subgraphs.size(); ++link) {
+  for (size_t link = 0; link + 1 < context.subgraphs().size(); ++link) {
     findings.caller->call(link, arguments);
   }
-  return operation.fail();
+  return context.fail();
 }
 
 }  // namespace
 
 // These rules have no shape that all outputs share, so each ends by failing.
 
-Terms call(Operation& operation, Findings& findings) {
-  if (!operation.node().subgraphs.empty()) {
-    findings.outputs = findings.caller->call(0, operands_from(operation, 0));
+SymbolicDims call(RuleContext& context, Findings& findings) {
+  if (!context.subgraphs().empty()) {
+    findings.outputs = findings.caller->call(0, operands_from(context, 0));
   }
-  return operation.fail();
+  return context.fail();
 }
 
-Terms branch(Operation& operation, Findings& findings) {
-  const std::vector<SubgraphLink>& links = operation.node().subgraphs;
-  const Facts arguments = operands_from(operation, 1);
-  const Terms* condition = operation.operand(0).elements();
+SymbolicDims branch(RuleContext& context, Findings& findings) {
+  const std::vector<SubgraphLink>& links = context.subgraphs();
+  const Facts arguments = operands_from(context, 1);
+  const SymbolicDims* condition = context.operand(0).elements();
   const bool is_decided = condition && condition->size() == 1 && condition->front().is_number();
   const std::string_view untaken = is_decided && condition->front() == 0 ? "then" : "else";
   bool is_first = true;
@@ -90,38 +90,38 @@ Terms branch(Operation& operation, Findings& findings) {
       findings.outputs[index].widen(results[index]);
     }
   }
-  return operation.fail();
+  return context.fail();
 }
 
-Terms while_loop(Operation& operation, Findings& findings) {
-  return finish_loop(operation, findings, operands_from(operation, 0),
-                     {0, 0, operation.operand_count()}, {});
+SymbolicDims while_loop(RuleContext& context, Findings& findings) {
+  return finish_loop(context, findings, operands_from(context, 0), {0, 0, context.operand_count()},
+                     {});
 }
 
-Terms counted_loop(Operation& operation, Findings& findings) {
-  Facts arguments = operands_from(operation, 0);
-  if (arguments.size() < 2) return operation.fail();
+SymbolicDims counted_loop(RuleContext& context, Findings& findings) {
+  Facts arguments = operands_from(context, 0);
+  if (arguments.size() < 2) return context.fail();
   // The body gets the turn's number and the condition, whose ranks are its own affair.
   arguments[0] = arguments[1] = Fact();
   arguments[0].type = ElementType::kInt64;
   arguments[1].type = ElementType::kBool;
   const Carried carried{2, 1, arguments.size() - 2};
-  return finish_loop(operation, findings, std::move(arguments), carried, {});
+  return finish_loop(context, findings, std::move(arguments), carried, {});
 }
 
-Terms scan(Operation& operation, Findings& findings) {
-  Facts arguments = operands_from(operation, 0);
-  const int64_t sequences = operation.integer("sequences", 0);
-  if (sequences < 1 || sequences > std::ssize(arguments)) return operation.fail();
+SymbolicDims scan(RuleContext& context, Findings& findings) {
+  Facts arguments = operands_from(context, 0);
+  const int64_t sequences = context.integer(Param::kSequences, 0);
+  if (sequences < 1 || sequences > std::ssize(arguments)) return context.fail();
   const size_t states = arguments.size() - static_cast<size_t>(sequences);
-  Term turns;
+  SymbolicDim turns;
   for (Fact& sequence : std::span(arguments).subspan(states)) {
     if (!sequence.shape) continue;
-    if (sequence.shape->empty()) return operation.fail();
+    if (sequence.shape->empty()) return context.fail();
     turns = sequence.shape->front();
     sequence.shape->erase(sequence.shape->begin());
   }
-  return finish_loop(operation, findings, std::move(arguments), {0, 0, states}, turns);
+  return finish_loop(context, findings, std::move(arguments), {0, 0, states}, turns);
 }
 
 }  // namespace netloupe::shapes

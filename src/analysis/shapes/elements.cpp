@@ -3,11 +3,11 @@
 
 namespace netloupe::shapes {
 
-const Terms* foldable(Operation& operation, size_t operand, const Terms& result) {
-  return !operation.failed() && is_small(result) ? operation.operand(operand).elements() : nullptr;
+const SymbolicDims* foldable(RuleContext& context, size_t operand, const SymbolicDims& result) {
+  return !context.failed() && is_small(result) ? context.operand(operand).elements() : nullptr;
 }
 
-Floats strides_of(const Terms& shape) {
+Floats strides_of(const SymbolicDims& shape) {
   Floats strides(shape.size());
   double stride = 1;
   for (size_t axis = shape.size(); axis-- > 0;) {
@@ -17,8 +17,9 @@ Floats strides_of(const Terms& shape) {
   return strides;
 }
 
-Terms strided(const Terms& elements, const Terms& shape, const Floats& strides, double first) {
-  Terms taken(static_cast<size_t>(product(shape).factor));
+SymbolicDims strided(const SymbolicDims& elements, const SymbolicDims& shape, const Floats& strides,
+                     double first) {
+  SymbolicDims taken(static_cast<size_t>(product(shape).factor));
   for (size_t index = 0; index < taken.size(); ++index) {
     double place = first;
     size_t rest = index;

@@ -1,4 +1,4 @@
-// Kinds that multiply matrices.
+// Operations that multiply matrices.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -10,35 +10,38 @@ namespace netloupe::shapes {
 namespace {
 
 struct DenseWeights {
-  explicit DenseWeights(Operation& operation) {
-    const std::optional<Terms>& shape = operation.operand(1).shape;
+  explicit DenseWeights(RuleContext& context) {
+    const std::optional<SymbolicDims>& shape = context.operand(1).shape;
     if (shape && shape->size() >= 2) {
-      units = operation.text("weight_layout").ends_with('O') ? shape->back() : shape->front();
+      units = context.text(Param::kWeightLayout).ends_with('O') ? shape->back() : shape->front();
     }
-    units = operation.term("units", units);
-    const Terms count = operation.terms("weight_count");
+    units = context.number(Param::kUnits, units);
+    const SymbolicDims count = context.numbers(Param::kWeightCount);
     if (shape) row_length = exact_quotient(product(count.empty() ? *shape : count), units);
   }
 
-  Term units;
-  Term row_length;
+  SymbolicDim units;
+  SymbolicDim row_length;
 };
 
 // An operand of a matrix product, after its transposition.
-Terms factor(Operation& operation, size_t operand) {
-  Terms shape = operation.shape(operand);
-  if (shape.empty()) return operation.fail();
-  if (operation.flag(operand == 0 ? "transpose_a" : "transpose_b") && shape.size() >= 2) {
+SymbolicDims factor(RuleContext& context, size_t operand) {
+  SymbolicDims shape = context.shape(operand);
+  if (shape.empty()) return context.fail();
+  if (context.flag(operand == 0 ? Param::kTransposeA : Param::kTransposeB) && shape.size() >= 2) {
     std::swap(shape[shape.size() - 1], shape[shape.size() - 2]);
   }
   return shape;
 }
 
 // Removes the axis along which a product sums, and returns its size.
-Term take_inner(Operation& operation, Terms& left, Terms& right) {
+SymbolicDim take_inner(RuleContext& context, SymbolicDims& left, SymbolicDims& right) {
   const auto inner = right.end() - (right.size() == 1 ? 1 : 2);
-  const Term size = inner->is_number() ? *inner : left.back();
-  if (left.back().is_number() && left.back() != size) operation.fail();
+  const SymbolicDim size = inner->is_number() ? *inner : left.back();
+  if (left.back().is_number() && left.back() != size) {
+    context.contradict(
+        cat("it multiplies rows of ", left.back().factor, " elements by columns of ", size.factor));
+  }
   right.erase(inner);
   left.pop_back();
   return size;
@@ -47,22 +50,22 @@ Term take_inner(Operation& operation, Terms& left, Terms& right) {
 // The sizes of an equation's indexes.
 class Equation {
  public:
-  explicit Equation(Operation& operation) : operation_(operation) {
-    const std::string_view text = operation.text("equation");
+  explicit Equation(RuleContext& context) : context_(context) {
+    const std::string_view text = context.text(Param::kEquation);
     if (text.empty() || text.size() > kLongest) {
-      operation.fail();
+      context.fail();
       return;
     }
     const size_t arrow = text.find("->");
     if (arrow != text.npos) output_ = text.substr(arrow + 2);
     size_t operand = 0;
     for (const std::string_view indexes : netloupe::split(text.substr(0, arrow), ",")) {
-      read_operand(indexes, operation.shape(operand++));
+      read_operand(indexes, context.shape(operand++));
     }
   }
 
-  Terms output() const {
-    Terms shape;
+  SymbolicDims output() const {
+    SymbolicDims shape;
     if (!output_) {
       shape = ellipsis_;
       for (const Index& index : indexes_) {
@@ -77,8 +80,8 @@ class Equation {
     return shape;
   }
 
-  Term combinations() const {
-    Term count = product(ellipsis_);
+  SymbolicDim combinations() const {
+    SymbolicDim count = product(ellipsis_);
     for (const Index& index : indexes_) count = count * product(index.size);
     return count;
   }
@@ -87,98 +90,100 @@ class Equation {
   static constexpr size_t kLongest = 256;
 
   struct Index {
-    Terms size;  // One size once it is used, so that it broadcasts like a shape.
+    SymbolicDims size;  // One size once it is used, so that it broadcasts like a shape.
     uint32_t uses = 0;
   };
 
   static bool is_letter(char letter) { return letter >= 'A' && letter <= 'z'; }
 
-  void read_operand(std::string_view indexes, const Terms& shape) {
+  void read_operand(std::string_view indexes, const SymbolicDims& shape) {
     const auto letters = static_cast<size_t>(std::ranges::count_if(indexes, is_letter));
     if (indexes.contains('.') ? letters > shape.size() : letters != shape.size()) {
-      operation_.fail();
+      context_.fail();
       return;
     }
-    const Term* next = shape.data();
+    const SymbolicDim* next = shape.data();
     for (size_t at = 0; at < indexes.size(); ++at) {
       if (at == indexes.find('.')) {
-        const Term* first = std::exchange(next, next + (shape.size() - letters));
-        ellipsis_ = broadcast_shapes(operation_, ellipsis_, Terms(first, next));
+        const SymbolicDim* first = std::exchange(next, next + (shape.size() - letters));
+        ellipsis_ = broadcast_shapes(context_, ellipsis_, SymbolicDims(first, next));
       } else if (is_letter(indexes[at])) {
         Index& index = indexes_[indexes[at] - 'A'];
-        index.size = broadcast_shapes(operation_, index.size, {*next++});
+        index.size = broadcast_shapes(context_, index.size, {*next++});
         ++index.uses;
       }
     }
   }
 
-  Operation& operation_;
+  RuleContext& context_;
   std::array<Index, 'z' - 'A' + 1> indexes_;
-  Terms ellipsis_;
+  SymbolicDims ellipsis_;
   std::optional<std::string_view> output_;
 };
 
 }  // namespace
 
-Terms dense(Operation& operation, Findings& /*findings*/) {
-  const DenseWeights weights(operation);
-  const Terms& input = operation.shape(0);
-  if (operation.flag("flatten")) {
+SymbolicDims dense(RuleContext& context, Findings& /*findings*/) {
+  const DenseWeights weights(context);
+  const SymbolicDims& input = context.shape(0);
+  if (context.flag(Param::kFlatten)) {
     return {exact_quotient(product(input), weights.row_length), weights.units};
   }
-  Terms result = input;
-  result.resize(operation.axis("axis", -1, input.size()));
+  SymbolicDims result = input;
+  result.resize(context.axis(Param::kAxis, -1, input.size()));
   result.push_back(weights.units);
-  while (operation.flag("keep_rank") && result.size() < input.size()) result.push_back(1);
+  while (context.flag(Param::kKeepRank) && result.size() < input.size()) result.push_back(1);
   return result;
 }
 
-Term dense_macs(Operation& operation, const Terms& output) {
-  return product(output) * DenseWeights(operation).row_length;
+SymbolicDim dense_macs(RuleContext& context, const SymbolicDims& output) {
+  return product(output) * DenseWeights(context).row_length;
 }
 
-Terms matmul(Operation& operation, Findings& /*findings*/) {
-  Terms left = factor(operation, 0);
-  Terms right = factor(operation, 1);
-  if (operation.failed()) return {};
-  take_inner(operation, left, right);
-  Terms matrix;
-  for (Terms* side : {&left, &right}) {
+SymbolicDims matmul(RuleContext& context, Findings& /*findings*/) {
+  SymbolicDims left = factor(context, 0);
+  SymbolicDims right = factor(context, 1);
+  if (context.failed()) return {};
+  take_inner(context, left, right);
+  SymbolicDims matrix;
+  for (SymbolicDims* side : {&left, &right}) {
     if (side->empty()) continue;
     matrix.push_back(side->back());
     side->pop_back();
   }
-  Terms result = broadcast_shapes(operation, left, right);
+  SymbolicDims result = broadcast_shapes(context, left, right);
   append(result, matrix);
   return result;
 }
 
-Term matmul_macs(Operation& operation, const Terms& output) {
-  Terms left = factor(operation, 0);
-  Terms right = factor(operation, 1);
-  return operation.failed() ? Term() : product(output) * take_inner(operation, left, right);
+SymbolicDim matmul_macs(RuleContext& context, const SymbolicDims& output) {
+  SymbolicDims left = factor(context, 0);
+  SymbolicDims right = factor(context, 1);
+  return context.failed() ? SymbolicDim() : product(output) * take_inner(context, left, right);
 }
 
-Terms einsum(Operation& operation, Findings& /*findings*/) { return Equation(operation).output(); }
+SymbolicDims einsum(RuleContext& context, Findings& /*findings*/) {
+  return Equation(context).output();
+}
 
-Term einsum_macs(Operation& operation, const Terms& /*output*/) {
-  if (operation.operand_count() == 1) return 0;
+SymbolicDim einsum_macs(RuleContext& context, const SymbolicDims& /*output*/) {
+  if (context.operand_count() == 1) return 0;
   // With more operands, the cost depends on the order in which a runtime multiplies them.
-  return operation.operand_count() == 2 ? Equation(operation).combinations() : Term();
+  return context.operand_count() == 2 ? Equation(context).combinations() : SymbolicDim();
 }
 
-Term recurrent_macs(Operation& operation, const Terms& /*output*/) {
-  const Terms& sequence = operation.shape(0);
+SymbolicDim recurrent_macs(RuleContext& context, const SymbolicDims& /*output*/) {
+  const SymbolicDims& sequence = context.shape(0);
   if (sequence.empty()) return {};
   // The matrices are the weights of the highest rank: biases may have an axis for directions too.
-  const Terms listed = operation.terms("weights");
+  const SymbolicDims listed = context.numbers(Param::kWeights);
   size_t highest_rank = 2;
   double per_step = 0;
-  for (size_t position = 1; position < operation.sources().inputs.size(); ++position) {
-    const Fact* input = operation.sources().input(static_cast<int64_t>(position));
-    const bool is_weight = listed.empty()
-                               ? input && input->is_constant
-                               : std::ranges::contains(listed, Term(static_cast<double>(position)));
+  for (size_t position = 1; position < context.input_count(); ++position) {
+    const Fact* input = context.input(static_cast<int64_t>(position));
+    const bool is_weight =
+        listed.empty() ? input && input->is_constant
+                       : std::ranges::contains(listed, SymbolicDim(static_cast<double>(position)));
     if (!input || !is_weight) continue;
     if (!input->shape) return {};
     if (input->shape->size() < highest_rank) continue;

@@ -1,11 +1,9 @@
-// One rule per kind. docs/operators.md says what each does.
+// One rule per family of operations. docs/operators.md says what each does.
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string_view>
 
-#include "analysis/meaning.h"
+#include "analysis/shapes/rule_context.h"
 
 namespace netloupe::shapes {
 
@@ -22,33 +20,24 @@ class Caller {
 struct Findings {
   size_t output_count;
   Caller* caller;
-  std::optional<Terms> elements;
+  std::optional<SymbolicDims> elements;
   Facts outputs;  // Where they differ from each other. The returned shape is then ignored.
 };
 
-using Rule = Terms(Operation& operation, Findings& findings);
+using Rule = SymbolicDims(RuleContext& context, Findings& findings);
 // Counts multiply-accumulates, given the first output's shape.
-using Count = Term(Operation& operation, const Terms& output);
-
-struct Kind {
-  const char* name;
-  Rule* rule;
-  uint8_t weight_operands;  // How many of the first operands may be weights.
-  bool passes_weights;      // Its output is still the weight that its input was.
-  Count* macs;              // Layers have one.
-};
-
-inline constexpr uint8_t kAllOperands = UINT8_MAX;
-
-// Null if there is none of that name.
-const Kind* find_kind(std::string_view name);
+using Count = SymbolicDim(RuleContext& context, const SymbolicDims& output);
 
 // What is known of each of the node's outputs.
-Facts apply_rule(Operation& operation, size_t output_count, Caller& caller);
+Facts apply_rule(RuleContext& context, size_t output_count, Caller& caller);
+
+// How the operation's multiply-accumulates are counted; null if it is no layer.
+Count* mac_rule(Op op);
 
 // elementwise.cpp
 Rule same, identity, elementwise, reduce, broadcast, fill, range;
-Terms broadcast_shapes(Operation& operation, const Terms& left, const Terms& right);
+SymbolicDims broadcast_shapes(RuleContext& context, const SymbolicDims& left,
+                              const SymbolicDims& right);
 
 // window.cpp
 Rule convolution, pool, pad, resize, depth_to_space, space_to_batch;
@@ -75,10 +64,11 @@ Rule call, branch, while_loop, counted_loop, scan;
 
 // elements.cpp
 // The operand's elements, if it has any and the result is small enough to be given its own.
-const Terms* foldable(Operation& operation, size_t operand, const Terms& result);
+const SymbolicDims* foldable(RuleContext& context, size_t operand, const SymbolicDims& result);
 // How far apart neighbours lie along each axis.
-Floats strides_of(const Terms& shape);
+Floats strides_of(const SymbolicDims& shape);
 // Walks a small shape in row-major order, and takes the element at first + index · strides.
-Terms strided(const Terms& elements, const Terms& shape, const Floats& strides, double first = 0);
+SymbolicDims strided(const SymbolicDims& elements, const SymbolicDims& shape, const Floats& strides,
+                     double first = 0);
 
 }  // namespace netloupe::shapes

@@ -8,20 +8,21 @@ namespace {
 
 // What a slice takes from one axis.
 struct Stretch {
-  Term count;
+  SymbolicDim count;
   double first = 0;
   double step = 1;
 };
 
 constexpr double kOpen = 0x1p31 - 1;  // A bound this far out means "to the end".
 
-Stretch stretch_of(const Term& size, const Term& start, const Term& end, double step) {
+Stretch stretch_of(const SymbolicDim& size, const SymbolicDim& start, const SymbolicDim& end,
+                   double step) {
   if (!size.is_number() || !start.is_number() || !end.is_number()) {
     const bool to_end = end == size || end.number() >= kOpen;
     const bool is_all = step == 1 && to_end && (start == 0 || start.number() <= -kOpen);
     const bool is_reversed =
         step == -1 && end.number() <= -kOpen && (start == -1 || start.number() >= kOpen);
-    return {is_all || is_reversed ? size : Term(), NAN};
+    return {is_all || is_reversed ? size : SymbolicDim(), NAN};
   }
   if (step == 0 || std::isnan(step)) return {};
   const auto place = [&](double bound) {
@@ -34,29 +35,29 @@ Stretch stretch_of(const Term& size, const Term& start, const Term& end, double 
 
 // A slice's lists and masks, which have an item or a bit for each of its entries.
 struct Bounds {
-  explicit Bounds(Operation& operation)
-      : starts(operation.terms("starts")),
-        ends(operation.terms("ends")),
-        sizes(operation.terms("sizes")),
-        steps(operation.terms("steps")),
-        zero_is_end(operation.flag("zero_is_end")),
-        begin_mask(operation.integer("begin_mask", 0)),
-        end_mask(operation.integer("end_mask", 0)),
-        ellipsis_mask(operation.integer("ellipsis_mask", 0)),
-        new_axis_mask(operation.integer("new_axis_mask", 0)),
-        shrink_mask(operation.integer("shrink_mask", 0)) {
-    if (steps.empty()) steps = Terms(starts.size(), 1);
+  explicit Bounds(RuleContext& context)
+      : starts(context.numbers(Param::kStarts)),
+        ends(context.numbers(Param::kEnds)),
+        sizes(context.numbers(Param::kSizes)),
+        steps(context.numbers(Param::kSteps)),
+        zero_is_end(context.flag(Param::kZeroIsEnd)),
+        begin_mask(context.integer(Param::kBeginMask, 0)),
+        end_mask(context.integer(Param::kEndMask, 0)),
+        ellipsis_mask(context.integer(Param::kEllipsisMask, 0)),
+        new_axis_mask(context.integer(Param::kNewAxisMask, 0)),
+        shrink_mask(context.integer(Param::kShrinkMask, 0)) {
+    if (steps.empty()) steps = SymbolicDims(starts.size(), 1);
     const size_t count = starts.size();
-    if (!operation.has("starts") || count > 63 || steps.size() != count ||
+    if (!context.has(Param::kStarts) || count > 63 || steps.size() != count ||
         (sizes.empty() ? ends : sizes).size() != count) {
-      operation.fail();
+      context.fail();
     }
   }
 
   static bool has(int64_t mask, size_t entry) { return (mask >> entry & 1) != 0; }
 
-  Stretch take(size_t entry, const Term& size) const {
-    Term start = starts[entry];
+  Stretch take(size_t entry, const SymbolicDim& size) const {
+    SymbolicDim start = starts[entry];
     if (has(shrink_mask, entry)) {
       return {1, start.number() < 0 ? start.number() + size.number() : start.number()};
     }
@@ -66,30 +67,30 @@ struct Bounds {
     }
     const double step = steps[entry].number();
     const double far_end = step < 0 ? -INFINITY : INFINITY;
-    Term end = ends[entry];
+    SymbolicDim end = ends[entry];
     if (has(begin_mask, entry)) start = -far_end;
     if (has(end_mask, entry) || (zero_is_end && end == 0)) end = far_end;
     return stretch_of(size, start, end, step);
   }
 
-  Terms starts, ends, sizes, steps;
+  SymbolicDims starts, ends, sizes, steps;
   bool zero_is_end;
   int64_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_mask;
 };
 
 }  // namespace
 
-Terms slice(Operation& operation, Findings& findings) {
-  const Terms& input = operation.shape(0);
-  const Bounds bounds(operation);
+SymbolicDims slice(RuleContext& context, Findings& findings) {
+  const SymbolicDims& input = context.shape(0);
+  const Bounds bounds(context);
   const size_t count = bounds.starts.size();
-  const std::vector<size_t> axes = operation.axes("axes", input.size());
-  if (operation.failed() || (!axes.empty() && axes.size() != count)) return operation.fail();
+  const std::vector<size_t> axes = context.axes(Param::kAxes, input.size());
+  if (context.failed() || (!axes.empty() && axes.size() != count)) return context.fail();
 
-  Terms kept = input;
+  SymbolicDims kept = input;
   Floats strides = strides_of(input);
   double first = 0;
-  Terms result;  // As `kept`, but with axes added and dropped. Listed axes do neither.
+  SymbolicDims result;  // As `kept`, but with axes added and dropped. Listed axes do neither.
   size_t next = 0;
   for (size_t entry = 0; entry < count; ++entry) {
     if (Bounds::has(bounds.ellipsis_mask, entry)) {
@@ -102,7 +103,7 @@ Terms slice(Operation& operation, Findings& findings) {
       result.push_back(1);
     } else {
       const size_t axis = axes.empty() ? next++ : axes[entry];
-      if (axis >= input.size()) return operation.fail();
+      if (axis >= input.size()) return context.fail();
       const Stretch stretch = bounds.take(entry, input[axis]);
       kept[axis] = stretch.count;
       first += stretch.first * strides[axis];
@@ -111,7 +112,7 @@ Terms slice(Operation& operation, Findings& findings) {
     }
   }
   append(result, std::span(input).subspan(next));
-  if (const Terms* elements = foldable(operation, 0, kept)) {
+  if (const SymbolicDims* elements = foldable(context, 0, kept)) {
     findings.elements = strided(*elements, kept, strides, first);
   }
   return axes.empty() ? result : kept;

@@ -1,6 +1,7 @@
-// Kinds that work on the spatial axes of images: convolution, pooling, padding and resizing.
+// Operations that work on the spatial axes of images: convolution, pooling, padding and resizing.
+#include "ops/window.h"
+
 #include <algorithm>
-#include <string>
 
 #include "analysis/shapes/rules.h"
 #include "io/text.h"
@@ -8,245 +9,196 @@
 namespace netloupe::shapes {
 namespace {
 
-// Where the spatial axes and the channels lie in the first operand.
-struct Image {
+using ops::Border;
+using ops::Padding;
+using ops::WindowAxis;
+
+// The first operand's shape, and where its spatial axes and channels lie.
+struct Image : ops::ImageAxes {
   Image() = default;
-  explicit Image(Operation& operation) : shape(operation.shape(0)) {
-    if (shape.size() < 3) {
-      operation.fail();
-      return;
+  explicit Image(RuleContext& context) : shape(context.shape(0)) {
+    const std::optional<ImageAxes> axes = image_axes(context.op(), shape.size());
+    if (axes) {
+      static_cast<ImageAxes&>(*this) = *axes;
+    } else {
+      context.fail();
     }
-    const bool channels_last = operation.has_channels_last();
-    count = shape.size() - 2;
-    first = channels_last ? 1 : 2;
-    channels = channels_last ? count + 1 : 1;
   }
 
-  Terms shape;
-  size_t count = 0;
-  size_t first = 0;
-  size_t channels = 0;
+  SymbolicDim& size(size_t spatial_axis) { return shape[first + spatial_axis]; }
+
+  SymbolicDims shape;
 };
 
-// A list's item for one of `count` spatial axes.
-Term item(const Terms& list, const Image& image, size_t axis, Term otherwise) {
-  if (list.empty()) return otherwise;
-  if (list.size() == 1) return list[0];
-  if (list.size() == image.count) return list[axis];
-  return list.size() == image.shape.size() ? list[image.first + axis] : Term();
-}
-
-struct Border {
-  Term before;
-  Term after;
-};
-
-Border border(const Terms& pads, bool paired, size_t count, size_t axis) {
-  if (pads.size() == 2 * count) {
-    return paired ? Border{pads[2 * axis], pads[2 * axis + 1]}
-                  : Border{pads[axis], pads[count + axis]};
-  }
-  if (pads.empty()) return {0, 0};
-  if (pads.size() != 1 && pads.size() != count) return {};
-  return {pads[axis % pads.size()], pads[axis % pads.size()]};
-}
-
-Term padded(const Term& size, const Border& border, Symbols& symbols) {
+SymbolicDim padded(const SymbolicDim& size, const Border& border, Symbols& symbols) {
   return symbols.sum(size, symbols.sum(border.before, border.after));
 }
 
 // Only a number can shrink by a number, so a symbol survives where the changes cancel out.
-Term plus(const Term& size, double change) { return change == 0 ? size : size.number() + change; }
+SymbolicDim plus(const SymbolicDim& size, double change) {
+  return change == 0 ? size : size.number() + change;
+}
 
-class Window {
- public:
-  // The prefix tells a fused pool's parameters from its convolution's.
-  Window(Operation& operation, const std::string& prefix)
-      : kernel(operation.terms(prefix + "kernel")),
-        strides_(operation.terms(prefix + "strides")),
-        dilations_(operation.terms(prefix + "dilations")),
-        pads_(operation.terms(prefix + "pads")),
-        ceil_(operation.integer(prefix + "ceil", 0)),
-        paired_(operation.flag("paired")),
-        clips_(operation.flag("clip_kernel")) {
-    const Argument padding = operation.argument(prefix + "padding");
-    if (padding.state == Argument::kUnknown ||
-        (!padding.terms.empty() && padding.terms[0].is_unknown())) {
-      operation.fail();
-    }
-    is_same_ = is_spelling_of(padding.text.substr(0, 4), "same");
-    if (is_spelling_of(padding.text, "valid")) pads_.clear();
-  }
+// How many places the window takes along an axis of that size.
+SymbolicDim slide(const WindowAxis& window, const SymbolicDim& size, bool clips_kernel) {
+  const double stride = window.stride.number();
+  if (window.kernel == 0) return 1;
+  if (!(stride >= 1) || window.padding == Padding::kUnknown) return {};
+  if (window.padding != Padding::kExplicit) return floor_quotient(size * -1, stride) * -1;
 
-  Term slide(const Image& image, size_t axis) const {
-    const Term& size = image.shape[image.first + axis];
-    const double stride = item(strides_, image, axis, 1).number();
-    if (item(kernel, image, axis, {}) == 0) return 1;
-    if (!(stride >= 1)) return {};
-    if (is_same_) return floor_quotient(size * -1, stride) * -1;
+  const Border& pads = window.pads;
+  const double growth = pads.before.number() + pads.after.number() - window.extent();
+  if (!size.is_number()) return stride == 1 ? plus(size, growth + 1) : SymbolicDim();
+  if (!window.rounding.is_number()) return {};
+  double room = size.factor + growth;
+  if (room < 0 && clips_kernel) room = 0;
+  double steps = window.rounding != 0 ? std::ceil(room / stride) : std::floor(room / stride);
+  if (window.rounding == 2 && steps * stride >= size.factor + pads.before.factor) --steps;
+  return steps >= 0 ? steps + 1 : SymbolicDim();
+}
 
-    const Border pads = border_of(image, axis);
-    const double growth = pads.before.number() + pads.after.number() - extent(image, axis);
-    if (!size.is_number()) return stride == 1 ? plus(size, growth + 1) : Term();
-    double room = size.factor + growth;
-    if (room < 0 && clips_) room = 0;
-    double steps = ceil_ != 0 ? std::ceil(room / stride) : std::floor(room / stride);
-    if (ceil_ == 2 && steps * stride >= size.factor + pads.before.factor) --steps;
-    return steps >= 0 ? steps + 1 : Term();
-  }
+// The size to which a transposed convolution spreads an axis.
+SymbolicDim spread(const WindowAxis& window, const SymbolicDim& size, const SymbolicDim& extra) {
+  const SymbolicDim scaled = size * window.stride;
+  const double overhang = window.extent() - window.stride.number() + extra.number();
+  if (window.padding == Padding::kUnknown) return {};
+  if (window.padding != Padding::kExplicit) return scaled;
+  return plus(scaled, overhang - window.pads.before.number() - window.pads.after.number());
+}
 
-  Term spread(const Image& image, size_t axis, const Term& extra) const {
-    const Term stride = item(strides_, image, axis, 1);
-    const Term scaled = image.shape[image.first + axis] * stride;
-    if (is_same_) return scaled;
-    const Border pads = border_of(image, axis);
-    return plus(scaled, extent(image, axis) - stride.number() + extra.number() -
-                            pads.before.number() - pads.after.number());
-  }
-
-  Terms kernel;
-
- private:
-  double extent(const Image& image, size_t axis) const {
-    const double size = item(kernel, image, axis, {}).number();
-    return item(dilations_, image, axis, 1).number() * (size - 1) + 1;
-  }
-
-  Border border_of(const Image& image, size_t axis) const {
-    const size_t rank = image.shape.size();
-    return pads_.size() == 2 * rank ? border(pads_, paired_, rank, image.first + axis)
-                                    : border(pads_, paired_, image.count, axis);
-  }
-
-  Terms strides_;
-  Terms dilations_;
-  Terms pads_;
-  int64_t ceil_;
-  bool paired_;
-  bool clips_;
-  bool is_same_ = false;
-};
-
-// The parts of a convolution's weights. All are unknown if their shape is.
+// The sizes of a convolution's weights, over all groups. All are unknown if their shape is.
 struct Filters {
-  explicit Filters(const Operation& operation) {
-    const std::optional<Terms>& shape = operation.operand(1).shape;
-    std::string_view layout = operation.text("weight_layout");
-    if (layout.size() < 3) layout = "OIHW";
-    if (!shape || shape->size() < 3) return;
-    std::span<const Term> rest = *shape;
-    for (int taken = 0; taken < 2; ++taken) {
-      const bool at_front = layout.starts_with('O') || layout.starts_with('I');
-      const char letter = at_front ? layout.front() : layout.back();
-      (letter == 'O' ? outputs : inputs) = at_front ? rest.front() : rest.back();
-      rest = rest.subspan(at_front ? 1 : 0, rest.size() - 1);
-      layout = layout.substr(at_front ? 1 : 0, layout.size() - 1);
-    }
-    append(kernel, rest);
+  explicit Filters(const RuleContext& context) {
+    const std::optional<SymbolicDims>& shape = context.operand(1).shape;
+    const auto axes = shape ? filter_axes(context.op(), shape->size()) : std::nullopt;
+    if (!axes) return;
+    outputs = (*shape)[axes->outputs];
+    inputs = (*shape)[axes->inputs];
+    for (const size_t axis : axes->spatial) kernel.push_back((*shape)[axis]);
+    if (!axes->groups) return;
+    groups = (*shape)[*axes->groups];
+    SymbolicDim& spans_groups = context.op().flag(Param::kTransposed) ? inputs : outputs;
+    spans_groups = spans_groups * *groups;
   }
 
-  Term outputs;
-  Term inputs;
-  Terms kernel;
+  SymbolicDim outputs;
+  SymbolicDim inputs;
+  SymbolicDims kernel;
+  std::optional<SymbolicDim> groups;  // If they have an axis of their own.
 };
 
-void slide_over(Image& image, const Window& window) {
+void apply_output_size(RuleContext& context, Image& image) {
   for (size_t axis = 0; axis < image.count; ++axis) {
-    image.shape[image.first + axis] = window.slide(image, axis);
+    image.size(axis) =
+        spatial_item(context.argument(Param::kOutputSize), image, axis, image.size(axis));
   }
 }
 
-void apply_output_size(Operation& operation, Image& image) {
-  const Terms sizes = operation.terms("output_size");
-  for (size_t axis = 0; axis < image.count; ++axis) {
-    Term& size = image.shape[image.first + axis];
-    size = item(sizes, image, axis, size);
+// Whatever the count of groups, it divides the data's channels among the filters.
+void check_channels(RuleContext& context, const Image& image, const Filters& filters) {
+  const double given = image.shape[image.channels].number();
+  const double wanted = filters.inputs.number();
+  if (wanted >= 1 && given >= 1 && std::fmod(given, wanted) != 0) {
+    const double groups = context.op().flag(Param::kTransposed)
+                              ? 1
+                              : context.op().number(Param::kGroups, 1).value_or(1);
+    context.note_contradiction(
+        cat("its weights take ", wanted * groups, " channels, but its input has ", given));
   }
 }
 
 // A convolution's output before any fused pooling.
-Image convolved(Operation& operation) {
-  Image image(operation);
-  Window window(operation, "");
-  const Filters filters(operation);
-  const bool transposed = operation.flag("transposed");
-  if (operation.failed()) return image;
-  if (window.kernel.empty()) window.kernel = filters.kernel;
+Image convolved(RuleContext& context) {
+  Image image(context);
+  const Filters filters(context);
+  const bool transposed = context.flag(Param::kTransposed);
+  if (context.failed()) return image;
+  check_channels(context, image, filters);
 
-  Term channels = filters.outputs;
-  if (transposed) {
-    channels = channels * operation.term("groups", 1);
-    const Terms extra = operation.terms("output_padding");
-    for (size_t axis = 0; axis < image.count; ++axis) {
-      image.shape[image.first + axis] = window.spread(image, axis, item(extra, image, axis, 0));
+  for (size_t axis = 0; axis < image.count; ++axis) {
+    const SymbolicDim kernel =
+        filters.kernel.size() == image.count ? filters.kernel[axis] : SymbolicDim();
+    const WindowAxis window = window_axis(context.op(), image, axis, kernel);
+    SymbolicDim& size = image.size(axis);
+    if (transposed) {
+      size = spread(window, size,
+                    spatial_item(context.argument(Param::kOutputPadding), image, axis, 0));
+    } else {
+      size = slide(window, size, context.flag(Param::kClipKernel));
     }
-  } else {
-    slide_over(image, window);
   }
-  image.shape[image.channels] = operation.term("channels", channels);
-  apply_output_size(operation, image);
+  const SymbolicDim groups = filters.groups.value_or(context.number(Param::kGroups, 1));
+  image.shape[image.channels] =
+      context.number(Param::kChannels, transposed ? filters.outputs * groups : filters.outputs);
+  apply_output_size(context, image);
   return image;
 }
 
 }  // namespace
 
-Terms convolution(Operation& operation, Findings& /*findings*/) {
-  Image image = convolved(operation);
-  if (operation.has("pool_kernel")) slide_over(image, Window(operation, "pool_"));
+SymbolicDims convolution(RuleContext& context, Findings& /*findings*/) {
+  Image image = convolved(context);
+  for (size_t axis = 0; axis < image.count && context.has(Param::kPoolKernel); ++axis) {
+    image.size(axis) = slide(fused_pool_axis(context.op(), image, axis), image.size(axis),
+                             context.flag(Param::kClipKernel));
+  }
   return std::move(image.shape);
 }
 
-Term convolution_macs(Operation& operation, const Terms& output) {
-  const Filters filters(operation);
-  const Term weights = product(operation.shape(1));
-  if (operation.flag("transposed")) {
-    return product(operation.shape(0)) * exact_quotient(weights, filters.inputs);
+SymbolicDim convolution_macs(RuleContext& context, const SymbolicDims& output) {
+  const Filters filters(context);
+  const SymbolicDim weights = product(context.shape(1));
+  if (context.flag(Param::kTransposed)) {
+    return product(context.shape(0)) * exact_quotient(weights, filters.inputs);
   }
-  const Term positions =
-      product(operation.has("pool_kernel") ? convolved(operation).shape : output);
+  const SymbolicDim positions =
+      context.has(Param::kPoolKernel) ? product(convolved(context).shape) : product(output);
   return positions * exact_quotient(weights, filters.outputs);
 }
 
-Terms pool(Operation& operation, Findings& /*findings*/) {
-  Image image(operation);
-  Window window(operation, "");
-  if (operation.flag("global")) window.kernel = {0};
-  slide_over(image, window);
-  apply_output_size(operation, image);
+SymbolicDims pool(RuleContext& context, Findings& /*findings*/) {
+  Image image(context);
+  if (!context.op().number(Param::kGlobal, 0)) return context.fail();
+  for (size_t axis = 0; axis < image.count; ++axis) {
+    image.size(axis) = slide(window_axis(context.op(), image, axis), image.size(axis),
+                             context.flag(Param::kClipKernel));
+  }
+  apply_output_size(context, image);
   return std::move(image.shape);
 }
 
-Terms pad(Operation& operation, Findings& /*findings*/) {
-  Terms result = operation.shape(0);
-  const Terms pads = operation.terms("pads");
-  const std::vector<size_t> axes = operation.axes("axes", result.size());
-  const bool paired = operation.flag("paired");
-  if (operation.failed() || !operation.has("pads")) return operation.fail();
+SymbolicDims pad(RuleContext& context, Findings& /*findings*/) {
+  SymbolicDims result = context.shape(0);
+  const SymbolicDims pads = context.numbers(Param::kPads);
+  const std::vector<size_t> axes = context.axes(Param::kAxes, result.size());
+  const bool paired = context.flag(Param::kPaired);
+  if (context.failed() || !context.has(Param::kPads)) return context.fail();
   const size_t count = axes.empty() ? result.size() : axes.size();
   for (size_t index = 0; index < count; ++index) {
-    Term& size = result[axes.empty() ? index : axes[index]];
-    size = padded(size, border(pads, paired, count, index), operation.symbols());
+    SymbolicDim& size = result[axes.empty() ? index : axes[index]];
+    size = padded(size, ops::border_at(pads, paired, count, index), context.symbols());
   }
   return result;
 }
 
-Terms resize(Operation& operation, Findings& /*findings*/) {
-  Terms result = operation.shape(0);
-  Terms list = operation.terms("sizes");
-  const bool is_scaled = std::ranges::all_of(list, [](const Term& size) { return size == 0; });
-  if (is_scaled) list = operation.terms("scales");
-  std::vector<size_t> axes = operation.axes("axes", result.size());
+SymbolicDims resize(RuleContext& context, Findings& /*findings*/) {
+  SymbolicDims result = context.shape(0);
+  SymbolicDims list = context.numbers(Param::kSizes);
+  const bool is_scaled =
+      std::ranges::all_of(list, [](const SymbolicDim& size) { return size == 0; });
+  if (is_scaled) list = context.numbers(Param::kScales);
+  std::vector<size_t> axes = context.axes(Param::kAxes, result.size());
   if (axes.empty() && !list.empty()) {
-    const Image image = list.size() == result.size() ? Image() : Image(operation);
-    if (list.size() == 1 && image.count > 1) list = Terms(image.count, list[0]);
-    if (list.size() != result.size() && list.size() != image.count) return operation.fail();
+    const Image image = list.size() == result.size() ? Image() : Image(context);
+    if (list.size() == 1 && image.count > 1) list = SymbolicDims(image.count, list[0]);
+    if (list.size() != result.size() && list.size() != image.count) return context.fail();
     for (size_t index = 0; index < list.size(); ++index) axes.push_back(image.first + index);
   }
-  const double half = operation.flag("round") ? 0.5 : 0;
-  if (operation.failed() || list.empty() || list.size() != axes.size()) return operation.fail();
+  const double half = context.flag(Param::kRound) ? 0.5 : 0;
+  if (context.failed() || list.empty() || list.size() != axes.size()) return context.fail();
 
   for (size_t index = 0; index < list.size(); ++index) {
-    Term& size = result[axes[index]];
+    SymbolicDim& size = result[axes[index]];
     size = is_scaled ? size * list[index] : list[index];
     // Runtimes multiply in single precision, where 10 × 0.7 is 7 and not just below it.
     if (is_scaled && std::abs(size.number()) < 0x1p24) {
@@ -257,32 +209,32 @@ Terms resize(Operation& operation, Findings& /*findings*/) {
   return result;
 }
 
-Terms depth_to_space(Operation& operation, Findings& /*findings*/) {
-  Image image(operation);
-  const Term block = operation.term("block", {});
-  const bool inverse = operation.flag("inverse");
+SymbolicDims depth_to_space(RuleContext& context, Findings& /*findings*/) {
+  Image image(context);
+  const SymbolicDim block = context.number(Param::kBlock, {});
+  const bool inverse = context.flag(Param::kInverse);
   for (size_t axis = 0; axis < image.count; ++axis) {
-    Term& grown = image.shape[inverse ? image.channels : image.first + axis];
-    Term& shrunk = image.shape[inverse ? image.first + axis : image.channels];
+    SymbolicDim& grown = image.shape[inverse ? image.channels : image.first + axis];
+    SymbolicDim& shrunk = image.shape[inverse ? image.first + axis : image.channels];
     grown = grown * block;
     shrunk = exact_quotient(shrunk, block);
   }
   return std::move(image.shape);
 }
 
-Terms space_to_batch(Operation& operation, Findings& /*findings*/) {
-  Image image(operation);
-  const Terms blocks = operation.terms("block");
-  const Terms pads = operation.terms("pads");
-  const bool inverse = operation.flag("inverse");
-  if (operation.failed() || blocks.empty() || image.first + blocks.size() > image.shape.size()) {
-    return operation.fail();
+SymbolicDims space_to_batch(RuleContext& context, Findings& /*findings*/) {
+  Image image(context);
+  const SymbolicDims blocks = context.numbers(Param::kBlock);
+  const SymbolicDims pads = context.numbers(Param::kPads);
+  const bool inverse = context.flag(Param::kInverse);
+  if (context.failed() || blocks.empty() || image.first + blocks.size() > image.shape.size()) {
+    return context.fail();
   }
-  Term& batch = image.shape[0];
+  SymbolicDim& batch = image.shape[0];
   batch = inverse ? exact_quotient(batch, product(blocks)) : batch * product(blocks);
   for (size_t axis = 0; axis < blocks.size(); ++axis) {
-    Term& size = image.shape[image.first + axis];
-    const Border edge = border(pads, true, blocks.size(), axis);
+    SymbolicDim& size = image.shape[image.first + axis];
+    const Border edge = ops::border_at(pads, true, blocks.size(), axis);
     const double change = edge.before.number() + edge.after.number();
     size = inverse ? plus(size * blocks[axis], -change)
                    : exact_quotient(plus(size, change), blocks[axis]);

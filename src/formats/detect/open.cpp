@@ -7,6 +7,7 @@
 #include "format_list.h"
 #include "formats/detect/mistakes.h"
 #include "formats/reader/asset.h"
+#include "ops/check_entry.h"
 
 namespace netloupe {
 namespace {
@@ -17,6 +18,17 @@ bool accepts(const Format& format, const Range& file) {
   } catch (const Error&) {
     return false;
   }
+}
+
+void load_user_table(const UserTable& table, OperatorTable& operators, ModelBuilder& model) {
+  const auto check = [&](const Datum& given, const Operator& entry) {
+    if (given["kind"].is_null() && given["parameters"].is_null()) return;
+    for (const std::string& problem : ops::entry_problems(entry.kind, given["parameters"])) {
+      model.warn(cat(printable(table.name), ", entry ", in_quotes(entry.name), ": ", problem));
+    }
+  };
+  within([&] { refuse_utf16(table.json); }, printable(table.name));
+  within([&] { operators.load(table.json, check); }, printable(table.name));
 }
 
 }  // namespace
@@ -34,9 +46,9 @@ const OperatorTable& built_in_operators(const Format& format) {
   static std::array<OperatorTable, kFormats.size()> tables;
   const auto index = std::ranges::find(kFormats, &format) - kFormats.begin();
   OperatorTable& table = tables[index];
-  if (table.entries().empty()) {
+  if (table.empty()) {
     for (const std::string_view name : words(kFormatTables[index])) {
-      table.load(asset(cat(name, ".json")));
+      table.load_on_demand(asset(cat(name, ".json")));
     }
   }
   return table;
@@ -51,12 +63,8 @@ Model read_model(const std::string& name, const Range& file, const Folder& folde
   if (!format) fail(place, ": ", why_not_a_model(name, file));
 
   const auto operators = std::make_shared<OperatorTable>(&built_in_operators(*format));
-  for (const UserTable& table : user_tables) {
-    within([&] { refuse_utf16(table.json); }, printable(table.name));
-    within([&] { operators->load(table.json); }, printable(table.name));
-  }
-
   ModelBuilder builder(file.size());
+  for (const UserTable& table : user_tables) load_user_table(table, *operators, builder);
   builder.model().format = format->name;
   builder.model().lower = format->lower;
   builder.model().schemas = operators;

@@ -1,6 +1,10 @@
 #include "formats/lite/layouts.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
+
+#include "ops/op.h"
 
 namespace netloupe::lite {
 namespace {
@@ -29,11 +33,10 @@ void mark_fixed_layouts(Graph& graph, const Node& node) {
 
 // Carries a layout up to the graph's input, past the quantising and scaling that often come first.
 void mark_input_like_output(Graph& graph, const Node& node) {
-  const std::string& kind = node.schema->kind;
-  if (kind != "same" && kind != "identity" && kind != "convert" && kind != "elementwise" &&
-      kind != "pad") {
+  using enum ops::Op;
+  const ops::Op family = family_of(ops::op_named(node.schema->kind));
+  if (!std::ranges::contains(std::array{kSame, kIdentity, kConvert, kElementwise, kPad}, family))
     return;
-  }
   const Value* output = value_at(graph, node.outputs, 0);
   if (output) mark(value_at(graph, node.inputs, 0), output->layout);
 }

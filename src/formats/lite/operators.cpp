@@ -5,6 +5,7 @@
 
 #include "formats/flat/attributes.h"
 #include "formats/lite/flexbuffer.h"
+#include "ops/op.h"
 
 namespace netloupe::lite {
 namespace {
@@ -51,7 +52,7 @@ void add_default_options(Node& node) {
 
 void mark_fused_activation(Node& node) {
   // In a recurrent layer the field names the cell's own function.
-  if (node.schema && node.schema->kind == "recurrent") return;
+  if (node.schema && family_of(ops::op_named(node.schema->kind)) == ops::Op::kRecurrent) return;
   const std::string_view name = find(node.attributes, "fused_activation_function").as_text();
   if (!name.empty() && name != "NONE") node.activations.emplace_back(name);
 }

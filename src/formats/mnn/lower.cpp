@@ -20,15 +20,17 @@ class Lowerer : public NodeLowering {
   using NodeLowering::NodeLowering;
 
   void run() {
-    const std::string& kind = meaning_.kind;
-    if (kind.empty() || operands_.empty()) return;
-    if (std::ranges::find(operands_, kNone) != operands_.end()) return meaning_.kind.clear();
-    follow_layout();
+    const ops::Op kind = family();
+    if (kind == ops::Op::kUnknown || operands_.empty()) return;
+    if (std::ranges::find(operands_, kNone) != operands_.end()) return spec_.kind.clear();
+    follow_layout(kind == ops::Op::kElementwise && operands_.size() == 2);
     widen_half_constants();
 
-    if (kind == "convolution") return convolution();
-    if (kind == "pool") return pool();
-    if (kind == "reshape") return reshape();
+    if (kind == ops::Op::kConvolution) return convolution();
+    if (kind == ops::Op::kPool) return pool();
+    if (kind == ops::Op::kReshape) return reshape();
+    if (node_.type == "Eltwise") return weighted_sum();
+    if (node_.type == "LayerNorm") return layer_norm();
     if (node_.type == "ConvertTensor") return convert_tensor();
     if (node_.type == "Im2Col") return image_to_columns();
     if (node_.type == "PriorBox") return prior_box();
@@ -47,11 +49,9 @@ class Lowerer : public NodeLowering {
   const Value& data() const { return operand(0); }
 
   // A broadcast has the layout of its operand of highest rank, and all else that of its first.
-  void follow_layout() {
-    const bool second_leads = meaning_.kind == "elementwise" && operands_.size() == 2 &&
-                              rank_of(operand(1)) > rank_of(data()) && data().shape;
-    const bool rank_is_open = meaning_.kind == "elementwise" && operands_.size() == 2 &&
-                              data().constant && !operand(1).shape;
+  void follow_layout(bool is_broadcast) {
+    const bool second_leads = is_broadcast && rank_of(operand(1)) > rank_of(data()) && data().shape;
+    const bool rank_is_open = is_broadcast && data().constant && !operand(1).shape;
     const std::string& layout = operand(second_leads || rank_is_open ? 1 : 0).layout;
     if (!layout.empty() && node_.schema->parameters["output_layout"].is_null()) {
       put("output_layout", layout);
@@ -73,6 +73,25 @@ class Lowerer : public NodeLowering {
     if (value.constant && is_half) put("type", "float32");
   }
 
+  // With coefficients it is no plain sum.
+  void weighted_sum() {
+    const Floats factors = node_.attribute("coeff").as_floats();
+    if (std::ranges::any_of(factors, [](double factor) { return factor != 1; }))
+      put("operation", "none");
+  }
+
+  // It normalises as many of the last axes as it lists, or else groups of channels.
+  void layer_norm() {
+    if (number("group") > 1) {
+      spec_.kind = "group_norm";
+      put("groups", "@group");
+      return;
+    }
+    if (number("useRMSNorm") == 1) spec_.kind = "rms_norm";
+    const int64_t count = std::ssize(node_.attribute("axis").as_ints());
+    put("axis", count > 0 ? Datum(-count) : Datum("?"));
+  }
+
   // An empty vector counts as an absent one.
   bool has_pads() const { return !node_.attribute("pads").as_ints().empty(); }
 
@@ -80,7 +99,7 @@ class Lowerer : public NodeLowering {
     if (node_.type.ends_with("3D")) return;
     // Converters give a fully connected layer's rows to a 1×1 convolution as they are.
     if (rank_of(data()) == 2) {
-      meaning_.kind = "dense";
+      spec_.kind = "dense";
       put("units", "@outputCount");
       return;
     }
@@ -118,13 +137,13 @@ class Lowerer : public NodeLowering {
     const bool is_flat = rank >= 0 && rank <= 2;
     if (is_flat || (!data().layout.empty() && is_channels_last(data().layout) == to_last)) return;
     if (rank < 0 || data().layout.empty()) {
-      meaning_.kind = "other";
+      spec_.kind = "other";
       return;
     }
     Ints order(static_cast<size_t>(rank));
     std::iota(order.begin(), order.end(), 0);
     std::rotate(order.begin() + 1, to_last ? order.begin() + 2 : order.end() - 1, order.end());
-    meaning_.kind = "transpose";
+    spec_.kind = "transpose";
     put("order", std::move(order));
   }
 
@@ -213,7 +232,7 @@ class Lowerer : public NodeLowering {
 
   // On packed tensors it is Caffe's layer, with rules of its own.
   void arg_max() {
-    if (data().layout == "NC4HW4") meaning_.kind.clear();
+    if (data().layout == "NC4HW4") spec_.kind.clear();
   }
 
   void packed_attention() {
@@ -224,8 +243,8 @@ class Lowerer : public NodeLowering {
 
 }  // namespace
 
-void lower(const Graph& graph, const Node& node, Meaning& meaning) {
-  if (node.schema) Lowerer(graph, node, meaning).run();
+void lower(const Graph& graph, const Node& node, OpSpec& spec) {
+  if (node.schema) Lowerer(graph, node, spec).run();
 }
 
 }  // namespace netloupe::mnn

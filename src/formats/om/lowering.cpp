@@ -60,12 +60,12 @@ bool has_layer_weights(const Graph& graph, const Node& node) {
 
 }  // namespace
 
-void lower(const Graph& graph, const Node& node, Meaning& meaning) {
+void lower(const Graph& graph, const Node& node, OpSpec& spec) {
   if (!node.schema || node.schema->domain == "pico") return;
   // What its other parts do to the shape is not recorded.
-  if (is_fused(node)) set(meaning.parameters, "outputs", List{"*"});
-  if (meaning.kind == "convolution") lower_convolution(graph, node, meaning.parameters);
-  if (has_layer_weights(graph, node)) meaning.kind = "dense";
+  if (is_fused(node)) set(spec.parameters, "outputs", List{"*"});
+  if (spec.kind == "convolution") lower_convolution(graph, node, spec.parameters);
+  if (has_layer_weights(graph, node)) spec.kind = "dense";
 }
 
 }  // namespace netloupe::om

@@ -4,7 +4,7 @@
 
 namespace netloupe::om {
 
-// Weights have no one layout in this format, so their meaning depends on the node.
-void lower(const Graph& graph, const Node& node, Meaning& meaning);
+// Weights have no one layout in this format, so their spec depends on the node.
+void lower(const Graph& graph, const Node& node, OpSpec& spec);
 
 }  // namespace netloupe::om

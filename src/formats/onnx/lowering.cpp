@@ -16,7 +16,7 @@ size_t rank_of_input(const Graph& graph, const Node& node, size_t position) {
 }
 
 // The mean and the deviation keep the input's rank, with 1s from the axis on.
-void lower_layer_normalization(const Graph& graph, const Node& node, Meaning& meaning) {
+void lower_layer_normalization(const Graph& graph, const Node& node, OpSpec& spec) {
   const auto rank = static_cast<int64_t>(rank_of_input(graph, node, 0));
   int64_t axis = node.attribute("axis").as_int().value_or(rank);
   if (axis < 0) axis += rank;
@@ -24,38 +24,37 @@ void lower_layer_normalization(const Graph& graph, const Node& node, Meaning& me
   if (axis >= 0 && axis < rank) {
     statistics = List{cat("#0[:", axis, "]"), Ints(static_cast<size_t>(rank - axis), 1)};
   }
-  set(meaning.parameters, "outputs", List{Datum(), statistics, statistics});
+  set(spec.parameters, "outputs", List{Datum(), statistics, statistics});
 }
 
 // Queries, keys and values are either [batch, heads, length, size] or [batch, length, heads ×
 // size].
-void lower_attention(const Graph& graph, const Node& node, Meaning& meaning) {
+void lower_attention(const Graph& graph, const Node& node, OpSpec& spec) {
   const size_t rank = rank_of_input(graph, node, 0);
   if (rank == 4) {
-    set(meaning.parameters, "outputs",
+    set(spec.parameters, "outputs",
         List{List{"#0[:3]", "#2[3]"}, List{"#1[:2]", "#1[2]+#4[2]|#1[2]", "#1[3]"},
              List{"#2[:2]", "#2[2]+#5[2]|#2[2]", "#2[3]"}, List{"#0[:3]", "#1[2]+#4[2]|#1[2]"}});
-    set(meaning.parameters, "macs", List{"#0[:3]", "#1[2]+#4[2]|#1[2]", "#0[3]+#2[3]"});
+    set(spec.parameters, "macs", List{"#0[:3]", "#1[2]+#4[2]|#1[2]", "#0[3]+#2[3]"});
   } else if (rank == 3) {
     const Datum length = "#1[1]+#4[2]|#1[1]";
-    set(meaning.parameters, "outputs",
+    set(spec.parameters, "outputs",
         List{List{"#0[:2]", "#2[2]/@kv_num_heads*@q_num_heads"},
              List{"#1[0]", "@kv_num_heads", length, "#1[2]/@kv_num_heads"},
              List{"#2[0]", "@kv_num_heads", length, "#2[2]/@kv_num_heads"},
              List{"#0[0]", "@q_num_heads", "#0[1]", length}});
-    set(meaning.parameters, "macs",
-        List{"#0[:2]", length, "#2[2]/@kv_num_heads*@q_num_heads+#0[2]"});
+    set(spec.parameters, "macs", List{"#0[:2]", length, "#2[2]/@kv_num_heads*@q_num_heads+#0[2]"});
   }
 }
 
 // A Constant stays a node only where it takes its value from the caller of its function.
-void lower_constant(const Node& node, Meaning& meaning) {
+void lower_constant(const Node& node, OpSpec& spec) {
   const bool is_integer = !node.attribute("value_int").is_null();
   if (!is_integer && node.attribute("value_float").is_null()) return;
-  meaning.kind = "fill";
-  set(meaning.parameters, "shape", Ints());
-  set(meaning.parameters, "value", "@value_int|@value_float");
-  set(meaning.parameters, "type", is_integer ? "int64" : "float32");
+  spec.kind = "fill";
+  set(spec.parameters, "shape", Ints());
+  set(spec.parameters, "value", "@value_int|@value_float");
+  set(spec.parameters, "type", is_integer ? "int64" : "float32");
 }
 
 bool scans_other_axes(const Node& node) {
@@ -71,24 +70,24 @@ bool scans_other_axes(const Node& node) {
 
 }  // namespace
 
-void lower(const Graph& graph, const Node& node, Meaning& meaning) {
+void lower(const Graph& graph, const Node& node, OpSpec& spec) {
   if (!node.subgraphs.empty() && node.subgraphs.back().role == "function") {
-    meaning.kind = "call";
-    for (const char* name : {"inputs", "outputs", "type"}) set(meaning.parameters, name, {});
+    spec.kind = "call";
+    for (const char* name : {"inputs", "outputs", "type"}) set(spec.parameters, name, {});
     return;
   }
   if (!node.domain.empty()) return;
   if (node.type == "LayerNormalization") {
-    if (node.outputs.size() > 1) lower_layer_normalization(graph, node, meaning);
+    if (node.outputs.size() > 1) lower_layer_normalization(graph, node, spec);
   } else if (node.type == "Attention") {
-    lower_attention(graph, node, meaning);
+    lower_attention(graph, node, spec);
   } else if (node.type == "Constant") {
-    lower_constant(node, meaning);
+    lower_constant(node, spec);
   } else if (node.type == "Scan") {
-    if (scans_other_axes(node)) meaning.kind.clear();
+    if (scans_other_axes(node)) spec.kind.clear();
   } else if (node.type == "Resize") {
     const std::string_view policy = node.attribute("keep_aspect_ratio_policy").as_text();
-    if (!policy.empty() && policy != "stretch") set(meaning.parameters, "sizes", "$3*?");
+    if (!policy.empty() && policy != "stretch") set(spec.parameters, "sizes", "$3*?");
   }
 }
 

@@ -36,7 +36,10 @@ const Operator* Opsets::find(const Node& node) {
 
   // The table also offers near matches, but in ONNX those are other operators.
   const Operator* schema = operators_.find(node.type, node.domain, version(node.domain));
-  if (schema && (schema->name != node.type || schema->domain != node.domain)) schema = nullptr;
+  // So is a standard operator's namesake in another domain, but a user's entry serves any.
+  const bool is_own = schema && schema->name == node.type &&
+                      (schema->domain == node.domain || operators_.owns(*schema));
+  if (!is_own) schema = nullptr;
   if (node.domain.empty()) {
     types_.assign(node.type, static_cast<uint32_t>(schemas_.size()));
     schemas_.push_back(schema);

@@ -1,4 +1,4 @@
-// What a format's lowering works with: one node, its operands, and the meaning to complete.
+// What a format's lowering works with: one node, its operands, and the operation to complete.
 #pragma once
 
 #include <string_view>
@@ -6,27 +6,28 @@
 #include <vector>
 
 #include "model/model.h"
+#include "ops/op.h"
 
 namespace netloupe {
 
 class NodeLowering {
  public:
-  NodeLowering(const Graph& graph, const Node& node, Meaning& meaning)
-      : graph_(graph), node_(node), meaning_(meaning), operands_(node.operands()) {}
+  NodeLowering(const Graph& graph, const Node& node, OpSpec& spec)
+      : graph_(graph), node_(node), spec_(spec), operands_(node.operands()) {}
 
  protected:
+  // That of the kind as it stands: kPool for "max_pool".
+  ops::Op family() const { return family_of(ops::op_named(spec_.kind)); }
   // The caller has checked that there is one at this position.
   const Value& operand(size_t position) const { return graph_.values[operands_[position]]; }
   // Attributes; 0 or empty if absent.
   int64_t number(std::string_view name) const { return node_.attribute(name).as_int().value_or(0); }
   std::string_view text(std::string_view name) const { return node_.attribute(name).as_text(); }
-  void put(std::string_view name, Datum source) {
-    set(meaning_.parameters, name, std::move(source));
-  }
+  void put(std::string_view name, Datum source) { set(spec_.parameters, name, std::move(source)); }
 
   const Graph& graph_;
   const Node& node_;
-  Meaning& meaning_;
+  OpSpec& spec_;
   std::vector<ValueId> operands_;
 };
 

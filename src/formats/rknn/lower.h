@@ -5,6 +5,6 @@
 namespace netloupe::rknn {
 
 // Completes the meanings that metadata/rknn.json gives.
-void lower(const Graph& graph, const Node& node, Meaning& meaning);
+void lower(const Graph& graph, const Node& node, OpSpec& spec);
 
 }  // namespace netloupe::rknn

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "formats/tnn/scales.h"
+#include "ops/op.h"
 
 namespace netloupe::tnn {
 namespace {
@@ -85,9 +86,9 @@ void set_data(Value& value, const Datum& resource, const Node& node, const Recor
   if (is_flat && !dims.empty()) tensor.dims = dims;
   set_tensor(value, seal(std::move(tensor)));
   // Shape inference finds it from the other operand.
-  if (is_flat && dims.empty() && count_of(buffer) > 1) {
-    add(value.properties, "stored shape", "none");
-  }
+  const ops::Op family = family_of(ops::op_named(node.schema->kind));
+  const bool has_partner = family == ops::Op::kElementwise || family == ops::Op::kMatmul;
+  if (has_partner && is_flat && dims.empty() && count_of(buffer) > 1) value.shape.reset();
 
   const bool runs_in_int8 = node.type.starts_with("Quantized");
   const bool is_bias = runs_in_int8 && value.type == ElementType::kInt32;

@@ -29,17 +29,21 @@ class Lowerer : public NodeLowering {
   using NodeLowering::NodeLowering;
 
   void run() {
-    const std::string& kind = meaning_.kind;
-    if (kind.empty() || operands_.empty()) return;
+    using ops::Op;
+    const Op kind = family();
+    if (kind == Op::kUnknown || operands_.empty()) return;
     if (is_widened(operand(0)) && node_.schema->parameters["type"].is_null())
       put("type", "float32");
 
-    if (kind == "elementwise" || kind == "matmul") return stored_operand();
-    if (kind == "convolution" || kind == "dense") return absent_weights();
-    if (kind == "pool") return pool();
-    if (kind == "resize" && operands_.size() > 1) return resize();
-    if (kind == "split" && count("slices") == 0) return put("sizes", Datum());
+    if (kind == Op::kElementwise || kind == Op::kMatmul) return stored_operand();
+    if (kind == Op::kConvolution || kind == Op::kDense) return absent_weights();
+    if (kind == Op::kPool) return pool();
+    if (kind == Op::kResize && operands_.size() > 1) return resize();
+    if (kind == Op::kSplit && count("slices") == 0) return put("sizes", Datum());
     if (node_.type == "PriorBox") return prior_box();
+    if (node_.type == "HardSwish") return hard_swish();
+    // TNN removes only the axes that it is given.
+    if (kind == Op::kSqueeze && count("axes") == 0) spec_.kind = "identity";
   }
 
  private:
@@ -62,9 +66,9 @@ class Lowerer : public NodeLowering {
     if (operands_.size() != 2) return;
     const size_t position = operand(0).constant ? 0 : 1;
     const Value& constant = operand(position);
-    const bool is_flat = !find(constant.properties, "stored shape").is_null();
-    if (!constant.constant || (constant.shape && !is_flat)) return;
-    const bool is_product = meaning_.kind == "matmul";
+    const bool is_flat = constant.tensor && !constant.shape;
+    if (!constant.constant || constant.shape) return;
+    const bool is_product = spec_.kind == "matmul";
     // A layer's own constant is made to fit the blob, so the result has the blob's shape.
     if (!is_product && constant.name == node_.name + ".constant") {
       put("outputs", List{cat("#", 1 - position)});
@@ -91,7 +95,7 @@ class Lowerer : public NodeLowering {
     const Ints data = known_sizes(operand(0)).value_or(Ints());
     if (data.size() < 2 || known_sizes(operand(1))) return;
     int64_t inputs = data[1];
-    if (meaning_.kind == "dense") {
+    if (spec_.kind == "dense") {
       const auto axis =
           static_cast<ptrdiff_t>(std::clamp<int64_t>(number("axis"), 0, std::ssize(data)));
       inputs =
@@ -119,6 +123,13 @@ class Lowerer : public NodeLowering {
     put("scales", operands_.size() == 4 ? Datum() : Datum(last));
   }
 
+  // It multiplies its first operand by the hard sigmoid of its last.
+  void hard_swish() {
+    if (operands_.front() != operands_.back()) return;
+    spec_.kind = "hard_swish";
+    put("inputs", Ints{0});
+  }
+
   void prior_box() {
     const uint64_t boxes = count("aspect_ratios") * count("min_sizes") + count("max_sizes");
     put("outputs", List{Datum(List{1, 2, cat("#0[2]*#0[3]*", 4 * boxes), 1})});
@@ -127,8 +138,8 @@ class Lowerer : public NodeLowering {
 
 }  // namespace
 
-void lower(const Graph& graph, const Node& node, Meaning& meaning) {
-  if (node.schema) Lowerer(graph, node, meaning).run();
+void lower(const Graph& graph, const Node& node, OpSpec& spec) {
+  if (node.schema) Lowerer(graph, node, spec).run();
 }
 
 }  // namespace netloupe::tnn

@@ -5,6 +5,6 @@
 
 namespace netloupe::tnn {
 
-void lower(const Graph& graph, const Node& node, Meaning& meaning);
+void lower(const Graph& graph, const Node& node, OpSpec& spec);
 
 }  // namespace netloupe::tnn

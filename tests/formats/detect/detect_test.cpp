@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "ops/check_entry.h"
 #include "support/sample.h"
 
 namespace netloupe::testing {
@@ -65,6 +66,15 @@ TEST(Companions, MayHaveColonsInTheirNamesAndAreListedByEnding) {
   const Input input{"model", {}, folder, operators};
   EXPECT_TRUE(input.try_companion("onnx::MatMul_7"));
   EXPECT_THAT(input.neighbours(".ptd"), ::testing::ElementsAre("a.ptd", "b.PTD"));
+}
+
+TEST(Tables, SpellEveryKindAndParameterRight) {
+  for (const Format* format : formats()) {
+    for (const Operator* entry : built_in_operators(*format).entries()) {
+      EXPECT_EQ(join(ops::entry_problems(entry->kind, entry->parameters), " "), "")
+          << format->name << " " << entry->name;
+    }
+  }
 }
 
 TEST(Tables, GiveEveryOperatorACategory) {

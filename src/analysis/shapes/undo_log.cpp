@@ -1,4 +1,4 @@
-#include "analysis/shapes/journal.h"
+#include "analysis/shapes/undo_log.h"
 
 #include <utility>
 
@@ -6,32 +6,32 @@ namespace netloupe::shapes {
 namespace {
 
 // Nothing if the fact adds nothing to the stored shape.
-std::optional<Shape> refined(const std::optional<Shape>& stored, const std::optional<Terms>& sizes,
-                             const Symbols& symbols) {
+std::optional<Shape> refined(const std::optional<Shape>& stored,
+                             const std::optional<SymbolicDims>& sizes, const Symbols& symbols) {
   if (!sizes || (stored && stored->size() != sizes->size())) return std::nullopt;
   std::optional<Shape> shape;
   if (!stored) shape.emplace(sizes->size());
   for (size_t axis = 0; axis < sizes->size(); ++axis) {
-    const Term& size = (*sizes)[axis];
+    const SymbolicDim& size = (*sizes)[axis];
     const bool is_open =
         !stored || (size.is_number() ? !(*stored)[axis].is_number() : (*stored)[axis].is_unknown());
     if (!is_open || !symbols.is_named(size)) continue;
     if (!shape) shape = stored;
-    (*shape)[axis] = symbols.dim(size);
+    (*shape)[axis] = symbols.to_dim(size);
   }
   return shape;
 }
 
 }  // namespace
 
-Value& Journal::open(Graph& graph, ValueId id) {
+Value& UndoLog::open(Graph& graph, ValueId id) {
   Value& value = graph.values[id];
   changes_.reserve(graph.nodes.size());
   changes_.push_back({id, value.type, value.inferred, !value.layout.empty(), value.shape});
   return value;
 }
 
-void Journal::write(Graph& graph, ValueId id, const Fact& fact, const Symbols& symbols,
+void UndoLog::write(Graph& graph, ValueId id, const Fact& fact, const Symbols& symbols,
                     std::string_view layout) {
   const Value& stored = graph.values[id];
   std::optional<Shape> shape = refined(stored.shape, fact.shape, symbols);
@@ -47,13 +47,13 @@ void Journal::write(Graph& graph, ValueId id, const Fact& fact, const Symbols& s
   if (gains_layout) value.layout = layout;
 }
 
-void Journal::replace_shape(Graph& graph, ValueId id, Shape shape) {
+void UndoLog::replace_shape(Graph& graph, ValueId id, Shape shape) {
   Value& value = open(graph, id);
   value.inferred = true;
   value.shape = std::move(shape);
 }
 
-void Journal::undo(Graph& graph) const {
+void UndoLog::undo(Graph& graph) const {
   for (size_t index = changes_.size(); index-- > 0;) {
     const Change& change = changes_[index];
     Value& value = graph.values[change.value];
@@ -64,7 +64,7 @@ void Journal::undo(Graph& graph) const {
   }
 }
 
-const std::optional<Shape>& Journal::stored_shape(const Graph& graph, ValueId id) const {
+const std::optional<Shape>& UndoLog::stored_shape(const Graph& graph, ValueId id) const {
   for (const Change& change : changes_) {
     if (change.value == id) return change.shape;
   }

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "analysis/shapes/term.h"
 #include "model/model.h"
+#include "ops/symbolic_dim.h"
 
-namespace netloupe::shapes {
+namespace netloupe::ops {
 
 // The longest list that is read or computed: enough for two pads on each axis at the highest rank.
 inline constexpr size_t kMostElements = 128;
@@ -29,27 +29,27 @@ class Fact {
   // Whether elements() is worth asking. Reads nothing.
   bool may_have_elements() const { return elements_ || (unread_ && is_small()); }
   // In row-major order, or null. A constant's are read when first asked for.
-  const Terms* elements() const;
+  const SymbolicDims* elements() const;
   // Call it once type and shape are set. Elements that don't fit them are dropped.
-  void set_elements(Terms elements);
+  void set_elements(SymbolicDims elements);
   void forget_elements();
 
   // Keeps only what holds of the other too, and tells whether anything but elements was lost.
   bool widen(const Fact& other);
 
   ElementType type = ElementType::kUnknown;
-  std::optional<Terms> shape;
+  std::optional<SymbolicDims> shape;
   bool is_constant = false;
 
  private:
   mutable const TensorPtr* unread_ = nullptr;
-  mutable std::optional<Terms> elements_;
+  mutable std::optional<SymbolicDims> elements_;
 };
 
 using Facts = std::vector<Fact>;
 
 // Whether there are so few elements, and sizes so small, that loops over them are cheap.
-bool is_small(const Terms& shape);
-Terms terms_of(std::span<const double> numbers);
+bool is_small(const SymbolicDims& shape);
+SymbolicDims dims_of(std::span<const double> numbers);
 
-}  // namespace netloupe::shapes
+}  // namespace netloupe::ops

@@ -5,14 +5,13 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/shapes/fact.h"
+#include "analysis/shapes/rule_context.h"
 #include "model/model.h"
 
-namespace netloupe {
-namespace shapes {
+namespace netloupe::shapes {
 
 // The changes to one graph.
-class Journal {
+class UndoLog {
  public:
   // Fills in what the value leaves open. Sizes that it has stay, and a symbol yields to a number.
   void write(Graph& graph, ValueId id, const Fact& fact, const Symbols& symbols,
@@ -37,10 +36,4 @@ class Journal {
   std::vector<Change> changes_;
 };
 
-}  // namespace shapes
-
-struct Inference {
-  std::vector<shapes::Journal> journals;  // By graph.
-};
-
-}  // namespace netloupe
+}  // namespace netloupe::shapes

@@ -1,30 +1,32 @@
-#include "analysis/shapes/fact.h"
+#include "ops/fact.h"
 
 #include <utility>
 
 #include "tensor/reader.h"
 
-namespace netloupe::shapes {
+namespace netloupe::ops {
 namespace {
 
 // Longer lists of real numbers are weights, which inference has no cause to read.
 constexpr double kMostReals = 8;
 constexpr size_t kHighestRank = 8;
 
-// The term as the type would hold it; unknown where that would wrap or round in other ways.
-Term held_as(ElementType type, Term term) {
-  if (type == ElementType::kBool) return term.is_number() ? Term(term.factor != 0) : Term();
-  if (term.is_symbolic()) return term.is_whole() && bit_width(type) >= 32 ? term : Term();
-  const double size = std::abs(term.factor);
-  if (type == ElementType::kFloat64) return term;
-  if (type == ElementType::kFloat32) return size < 1e38 ? static_cast<float>(term.factor) : Term();
-  if (type == ElementType::kFloat16) return term.is_whole() && size <= 2048 ? term : Term();
+// The dim as the type would hold it; unknown where that would wrap or round in other ways.
+SymbolicDim held_as(ElementType type, SymbolicDim dim) {
+  if (type == ElementType::kBool)
+    return dim.is_number() ? SymbolicDim(dim.factor != 0) : SymbolicDim();
+  if (dim.is_symbolic()) return dim.is_whole() && bit_width(type) >= 32 ? dim : SymbolicDim();
+  const double size = std::abs(dim.factor);
+  if (type == ElementType::kFloat64) return dim;
+  if (type == ElementType::kFloat32)
+    return size < 1e38 ? static_cast<float>(dim.factor) : SymbolicDim();
+  if (type == ElementType::kFloat16) return dim.is_whole() && size <= 2048 ? dim : SymbolicDim();
   if (!is_integer(type)) return {};
 
-  const double whole = std::trunc(term.factor);
+  const double whole = std::trunc(dim.factor);
   const double range = std::ldexp(1, static_cast<int>(bit_width(type)));
   const double lowest = is_signed_integer(type) ? -range / 2 : 0;
-  return whole >= lowest && whole <= lowest + range - 1 ? whole : Term();
+  return whole >= lowest && whole <= lowest + range - 1 ? whole : SymbolicDim();
 }
 
 }  // namespace
@@ -41,29 +43,29 @@ Fact::Fact(const Value& value, Symbols& symbols) : type(value.type), is_constant
   if (value.constant && value.tensor && !is_quantized) unread_ = &value.tensor;
   if (!value.shape) return;
   shape.emplace().reserve(value.shape->size());
-  for (const Dim& dim : *value.shape) shape->push_back(symbols.term(dim));
+  for (const Dim& dim : *value.shape) shape->push_back(symbols.from_dim(dim));
 }
 
 bool Fact::is_small() const {
-  return shape && shapes::is_small(*shape) &&
+  return shape && ops::is_small(*shape) &&
          (!is_float(type) || product(*shape).factor <= kMostReals);
 }
 
-const Terms* Fact::elements() const {
+const SymbolicDims* Fact::elements() const {
   if (unread_ && is_small()) {
     const std::optional<Floats> numbers = read_floats(*unread_, kMostElements);
     if (numbers && product(*shape) == static_cast<double>(numbers->size())) {
-      elements_ = terms_of(*numbers);
+      elements_ = dims_of(*numbers);
     }
     unread_ = nullptr;
   }
   return elements_ ? &*elements_ : nullptr;
 }
 
-void Fact::set_elements(Terms elements) {
+void Fact::set_elements(SymbolicDims elements) {
   forget_elements();
   if (!is_small() || product(*shape) != static_cast<double>(elements.size())) return;
-  for (Term& element : elements) element = held_as(type, element);
+  for (SymbolicDim& element : elements) element = held_as(type, element);
   elements_ = std::move(elements);
 }
 
@@ -82,7 +84,7 @@ bool Fact::widen(const Fact& other) {
     return true;
   }
   for (size_t axis = 0; axis < shape->size(); ++axis) {
-    Term& size = (*shape)[axis];
+    SymbolicDim& size = (*shape)[axis];
     if (size.is_unknown() || size == (*other.shape)[axis]) continue;
     size = {};
     lost = true;
@@ -90,15 +92,15 @@ bool Fact::widen(const Fact& other) {
   return lost;
 }
 
-bool is_small(const Terms& shape) {
+bool is_small(const SymbolicDims& shape) {
   double count = 1;
-  for (const Term& size : shape) {
+  for (const SymbolicDim& size : shape) {
     if (!(size.number() >= 0) || !size.is_whole()) return false;
     if (size != 0) count *= size.factor;
   }
   return count <= kMostElements && shape.size() <= kHighestRank;
 }
 
-Terms terms_of(std::span<const double> numbers) { return {numbers.begin(), numbers.end()}; }
+SymbolicDims dims_of(std::span<const double> numbers) { return {numbers.begin(), numbers.end()}; }
 
-}  // namespace netloupe::shapes
+}  // namespace netloupe::ops

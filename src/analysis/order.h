@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "model/model.h"
+
+namespace netloupe {
+
+// Every node once, each after its producers. Those in or behind a cycle come last.
+std::vector<NodeId> topological_order(const Graph& graph);
+
+}  // namespace netloupe
