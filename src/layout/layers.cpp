@@ -2,11 +2,11 @@
 // Assumes: the arcs form no cycle.
 // Guarantees: every arc points to a later layer. Trunks are short, each counted once however many
 // arcs it has, so an input sits just above its first use and an output just below its producer.
-// Cost: two passes in topological order, then the bounded network simplex of springs.h.
+// Cost: two passes in topological order, then the bounded network simplex of network_simplex.h.
 #include <algorithm>
 
+#include "layout/network_simplex.h"
 #include "layout/phases.h"
-#include "layout/springs.h"
 
 namespace netloupe::layout {
 namespace {
@@ -65,29 +65,29 @@ Indexes count_inputs(const Dag& dag, const Groups& leaving, const Indexes& order
 }
 
 // A long trunk adds a rank for its foot, which stays level with its lowest target.
-std::vector<Spring> make_springs(const Dag& dag, const Indexes& inputs, Positions& ranks) {
-  std::vector<Spring> springs;
-  springs.reserve(dag.arcs.size());
+std::vector<Constraint> make_constraints(const Dag& dag, const Indexes& inputs, Positions& ranks) {
+  std::vector<Constraint> constraints;
+  constraints.reserve(dag.arcs.size());
   for (const Trunk& trunk : dag.trunks) {
     const auto arcs = std::span(dag.arcs).subspan(trunk.first_arc, trunk.end_arc - trunk.first_arc);
     int64_t lowest = 0;
     for (const Arc& arc : arcs) lowest = std::max(lowest, ranks[arc.to]);
     if (arcs.size() == 1 || lowest - ranks[trunk.from] <= kLongTrunk) {
       for (const Arc& arc : arcs) {
-        springs.push_back(
+        constraints.push_back(
             {arc.from, arc.to, 1, inputs[arc.to] > 1 ? kJoinWeight : kArcWeight, true});
       }
       continue;
     }
     const uint32_t foot = count(ranks);
     ranks.push_back(lowest);
-    springs.push_back({trunk.from, foot, 0, kJoinWeight - kBranchWeight, true});
+    constraints.push_back({trunk.from, foot, 0, kJoinWeight - kBranchWeight, true});
     for (const Arc& arc : arcs) {
-      springs.push_back({arc.from, arc.to, 1, kBranchWeight, true});
-      springs.push_back({arc.to, foot, 0, 0, true});
+      constraints.push_back({arc.from, arc.to, 1, kBranchWeight, true});
+      constraints.push_back({arc.to, foot, 0, 0, true});
     }
   }
-  return springs;
+  return constraints;
 }
 
 Layers separate_parts(const Dag& dag, const Positions& ranks) {
@@ -129,8 +129,9 @@ Layers assign_layers(const Dag& dag) {
   const Groups leaving(dag.node_count, dag.arcs, &Arc::from);
   const Indexes order = topological_order(dag, leaving);
   Positions ranks = first_guess(dag, leaving, order);
-  const std::vector<Spring> springs = make_springs(dag, count_inputs(dag, leaving, order), ranks);
-  relax(springs, ranks);
+  const std::vector<Constraint> constraints =
+      make_constraints(dag, count_inputs(dag, leaving, order), ranks);
+  network_simplex(constraints, ranks);
   return separate_parts(dag, ranks);
 }
 

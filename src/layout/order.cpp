@@ -4,7 +4,7 @@
 // Cost: a sort, then two sweeps and sifting within a budget that is linear in the size of the grid.
 #include <algorithm>
 
-#include "layout/weave.h"
+#include "layout/column_graph.h"
 
 namespace netloupe::layout {
 namespace {
@@ -12,18 +12,18 @@ namespace {
 constexpr int64_t kWorkPerLink = 150;
 constexpr int64_t kLeastWork = 1'500'000;
 
-Weave make_weave(const Grid& grid, const Layers& layers) {
-  Weave weave;
-  weave.columns = grid.columns;
-  weave.part_of_layer = layers.part_of_layer;
-  weave.main_count = layers.part_count();
-  weave.layer_count = layers.layer_count();
+ColumnGraph make_column_graph(const Grid& grid, const Layers& layers) {
+  ColumnGraph graph;
+  graph.columns = grid.columns;
+  graph.part_of_layer = layers.part_of_layer;
+  graph.main_count = layers.part_count();
+  graph.layer_count = layers.layer_count();
   for (const Link& link : grid.links) {
-    const Tie tie{grid.items[link.upper].column, grid.items[link.lower].column, link.gap};
-    if (tie.upper != tie.lower) weave.ties.push_back(tie);
+    const ColumnEdge edge{grid.items[link.upper].column, grid.items[link.lower].column, link.gap};
+    if (edge.upper != edge.lower) graph.edges.push_back(edge);
   }
-  weave.ties_in_gap = Groups(weave.layer_count, weave.ties, &Tie::gap);
-  return weave;
+  graph.edges_in_gap = Groups(graph.layer_count, graph.edges, &ColumnEdge::gap);
+  return graph;
 }
 
 // What the file lists before the main path's node in the same layer goes left of it, and the rest
@@ -52,16 +52,16 @@ Indexes by_key(const Keys& keys) {
 }
 
 Ordering reduce_crossings(const Grid& grid, const Layers& layers) {
-  const Weave weave = make_weave(grid, layers);
+  const ColumnGraph graph = make_column_graph(grid, layers);
   const int64_t budget = kLeastWork + (kWorkPerLink * count(grid.links));
   Keys keys = file_order(grid, layers);
   // Thousands of long lines side by side: even one look at every layer would take too long.
-  if (sweep_cost(weave) > budget / 2) return {by_key(keys)};
+  if (sweep_cost(graph) > budget / 2) return {by_key(keys)};
 
-  const uint64_t crossings = sweep(weave, true, keys);
+  const uint64_t crossings = sweep(graph, true, keys);
   Keys upwards = keys;
-  if (crossings > 0 && sweep(weave, false, upwards) < crossings) keys = upwards;
-  sift(weave, budget, keys);
+  if (crossings > 0 && sweep(graph, false, upwards) < crossings) keys = upwards;
+  sift(graph, budget, keys);
   return {by_key(keys)};
 }
 

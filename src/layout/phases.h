@@ -117,7 +117,7 @@ Centers place_columns(const Grid& grid, const Layers& layers, const Ordering& or
                       const Footprints& footprints, const Spacing& spacing);
 
 // The heights of one layer and the gap below it. Lines are vertical except during the turn.
-struct Level {
+struct Band {
   double middle = 0;
   double turn_start = 0;
   double turn_end = 0;
@@ -125,8 +125,8 @@ struct Level {
 
 struct Placement {
   Size size;
-  std::vector<double> x;      // By item, its centre line.
-  std::vector<Level> levels;  // By layer.
+  std::vector<double> x;    // By item, its centre line.
+  std::vector<Band> bands;  // By layer.
 };
 
 Placement stack_layers(const Grid& grid, const Layers& layers, const Centers& centers,

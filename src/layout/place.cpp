@@ -2,18 +2,19 @@
 // Assumes: the ordering lists every column.
 // Guarantees: neighbours in a layer keep their order and their distance, and within that the links
 // run as little sideways as they can (Gansner et al., 1993).
-// Cost: O(items log items) to find the neighbours, then the bounded network simplex of springs.h.
+// Cost: O(items log items) to find the neighbours, then the bounded network simplex of
+// network_simplex.h.
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "layout/network_simplex.h"
 #include "layout/phases.h"
-#include "layout/springs.h"
 
 namespace netloupe::layout {
 namespace {
 
-// Positions are indexed by rank, a column's place in the ordering, so every rigid spring points
+// Positions are indexed by rank, a column's place in the ordering, so every minimum distance points
 // from a lower index to a higher one.
 class Separator {
  public:
@@ -24,10 +25,10 @@ class Separator {
         footprints_(footprints),
         spacing_(spacing),
         current_item_(ranks.size()),
-        last_spring_(ranks.size(), kNone) {}
+        last_constraint_(ranks.size(), kNone) {}
 
   // Two items become neighbours only where one starts, or where a third that held them apart ends.
-  std::vector<Spring> separate(uint32_t layer_count) {
+  std::vector<Constraint> separate(uint32_t layer_count) {
     const Groups starting(layer_count, grid_.items, &Item::top);
     const Groups ending(layer_count, grid_.columns, &Column::bottom);
     std::set<uint32_t> row;
@@ -43,7 +44,7 @@ class Separator {
       }
       for (const uint32_t column : ending[layer]) row.erase(ranks_[column]);
     }
-    return std::move(springs_);
+    return std::move(constraints_);
   }
 
  private:
@@ -61,38 +62,38 @@ class Separator {
 
   void keep_apart(uint32_t left, uint32_t right) {
     const int64_t length = distance(current_item_[left], current_item_[right]);
-    uint32_t& last = last_spring_[left];
-    if (last != kNone && springs_[last].to == right) {
-      springs_[last].length = std::max(springs_[last].length, length);
+    uint32_t& last = last_constraint_[left];
+    if (last != kNone && constraints_[last].to == right) {
+      constraints_[last].length = std::max(constraints_[last].length, length);
       return;
     }
-    last = count(springs_);
-    springs_.push_back({left, right, length, 0, true});
+    last = count(constraints_);
+    constraints_.push_back({left, right, length, 0, true});
   }
 
   const Grid& grid_;
   const Indexes& ranks_;
   const Footprints& footprints_;
   const Spacing& spacing_;
-  Indexes current_item_;  // By rank.
-  Indexes last_spring_;   // By rank, to the right.
-  std::vector<Spring> springs_;
+  Indexes current_item_;     // By rank.
+  Indexes last_constraint_;  // By rank, to the right.
+  std::vector<Constraint> constraints_;
 };
 
 // Main paths at 0, and the rest packed against them from both sides.
-Positions pack_around_main(const std::vector<Spring>& separations, const Ordering& ordering,
+Positions pack_around_main(const std::vector<Constraint>& separations, const Ordering& ordering,
                            uint32_t main_count) {
   const uint32_t size = count(ordering.columns);
-  const Groups rightwards(size, separations, &Spring::from);
+  const Groups rightwards(size, separations, &Constraint::from);
   Positions x(size);
   std::vector<bool> placed(size);
   for (uint32_t rank = 0; rank < size; ++rank) {
     if (ordering.columns[rank] < main_count) placed[rank] = true;
     if (!placed[rank]) continue;
     for (const uint32_t index : rightwards[rank]) {
-      const Spring& spring = separations[index];
-      x[spring.to] = std::max(x[spring.to], x[rank] + spring.length);
-      placed[spring.to] = true;
+      const Constraint& constraint = separations[index];
+      x[constraint.to] = std::max(x[constraint.to], x[rank] + constraint.length);
+      placed[constraint.to] = true;
     }
   }
   for (uint32_t rank = size; rank-- > 0;) {
@@ -111,15 +112,15 @@ Centers place_columns(const Grid& grid, const Layers& layers, const Ordering& or
   Indexes ranks(grid.columns.size());
   for (uint32_t rank = 0; rank < count(ranks); ++rank) ranks[ordering.columns[rank]] = rank;
 
-  std::vector<Spring> springs =
+  std::vector<Constraint> constraints =
       Separator(grid, ranks, footprints, spacing).separate(layers.layer_count());
-  Positions x = pack_around_main(springs, ordering, layers.part_count());
+  Positions x = pack_around_main(constraints, ordering, layers.part_count());
   for (const Link& link : grid.links) {
     const uint32_t upper = ranks[grid.items[link.upper].column];
     const uint32_t lower = ranks[grid.items[link.lower].column];
-    if (upper != lower) springs.push_back({upper, lower, 0, 1, false});
+    if (upper != lower) constraints.push_back({upper, lower, 0, 1, false});
   }
-  relax(springs, x);
+  network_simplex(constraints, x);
 
   Centers centers;
   centers.of_item.reserve(grid.items.size());

@@ -1,6 +1,6 @@
 // Draws the lines, and puts down the boxes and labels.
 // Guarantees: a trunk is cut into pieces exactly where it branches, so nothing is drawn twice.
-// Lines are vertical within a layer and turn only between Level::turn_start and Level::turn_end.
+// Lines are vertical within a layer and turn only between Band::turn_start and Band::turn_end.
 // Cost: linear; a link adds at most five curves.
 #include <algorithm>
 #include <cmath>
@@ -131,7 +131,7 @@ class Router {
 
  private:
   bool is_box(uint32_t item) const { return item < count(graph_.boxes); }
-  double middle_of(uint32_t node) const { return placement_.levels[grid_.items[node].top].middle; }
+  double middle_of(uint32_t node) const { return placement_.bands[grid_.items[node].top].middle; }
   double top_of(uint32_t box) const { return middle_of(box) - (graph_.boxes[box].height / 2); }
   double bottom_of(uint32_t box) const { return middle_of(box) + (graph_.boxes[box].height / 2); }
 
@@ -141,7 +141,7 @@ class Router {
     // At a waypoint the pen is still down from the trunk before.
     if (is_box(trunk.from)) pen_.start({ports_.exit_of_trunk[index], bottom_of(trunk.from)}, kNone);
     if (trunk.label_edge != kNone) add_label(trunk);
-    pen_.down_to(placement_.levels[grid_.links[first_link].gap].turn_start);
+    pen_.down_to(placement_.bands[grid_.links[first_link].gap].turn_start);
 
     if (end_of_branch(first_link) == end_link) {
       draw_branch(first_link, end_link);
@@ -167,7 +167,7 @@ class Router {
   void draw_branch(uint32_t first_link, uint32_t end_link) {
     draw_link(first_link);
     for (uint32_t link = first_link + 1; link < end_link; ++link) {
-      pen_.down_to(placement_.levels[grid_.links[link].gap].turn_start);
+      pen_.down_to(placement_.bands[grid_.links[link].gap].turn_start);
       if (link + 1 == end_link) {
         draw_link(link);
         return;
@@ -183,7 +183,7 @@ class Router {
   // Leaves the pen down unless an edge ends here.
   void draw_link(uint32_t index) {
     const Link& link = grid_.links[index];
-    const Point end{ports_.entry_of_link[index], placement_.levels[link.gap].turn_end};
+    const Point end{ports_.entry_of_link[index], placement_.bands[link.gap].turn_end};
     // Neighbouring buses lie at different depths.
     if (is_box(link.upper) && links_from_[link.upper] > kWidestFan) {
       pen_.turn_along_bus(end, 0.2 + (0.15 * (link.trunk % 3)));
@@ -199,7 +199,7 @@ class Router {
 
   void add_label(const Trunk& trunk) {
     const double height = graph_.edges[trunk.label_edge].label.height;
-    const double turn_start = placement_.levels[grid_.items[trunk.from].top].turn_start;
+    const double turn_start = placement_.bands[grid_.items[trunk.from].top].turn_start;
     drawing_.labels.push_back(
         {trunk.label_edge, {pen_.position().x + spacing_.label_gap, turn_start - height}});
   }

@@ -5,7 +5,7 @@
 // Cost: for each move, the lines in the gaps that it touches; bounded by the budget.
 #include <algorithm>
 
-#include "layout/survey.h"
+#include "layout/crossing_counter.h"
 
 namespace netloupe::layout {
 namespace {
@@ -20,30 +20,30 @@ struct Clusters {
   Indexes next;
 };
 
-Clusters find_clusters(const Weave& weave) {
-  const uint32_t size = count(weave.columns);
+Clusters find_clusters(const ColumnGraph& graph) {
+  const uint32_t size = count(graph.columns);
   Keys lengths(size);
   for (uint32_t column = 0; column < size; ++column) {
-    lengths[column] = weave.columns[column].bottom - weave.columns[column].top;
+    lengths[column] = graph.columns[column].bottom - graph.columns[column].top;
   }
   Clusters clusters{by_key(lengths), Indexes(size, 1), Indexes(size, kNone)};
-  std::erase_if(clusters.leaders, [&weave](uint32_t column) { return column < weave.main_count; });
+  std::erase_if(clusters.leaders, [&graph](uint32_t column) { return column < graph.main_count; });
   Indexes turns(size, kNone);
   for (uint32_t turn = 0; turn < count(clusters.leaders); ++turn) {
     turns[clusters.leaders[turn]] = turn;
   }
 
-  Indexes turn_of_tie;
-  turn_of_tie.reserve(weave.ties.size());
-  for (const Tie& tie : weave.ties) {
-    turn_of_tie.push_back(std::max(turns[tie.upper], turns[tie.lower]));
+  Indexes turn_of_edge;
+  turn_of_edge.reserve(graph.edges.size());
+  for (const ColumnEdge& edge : graph.edges) {
+    turn_of_edge.push_back(std::max(turns[edge.upper], turns[edge.lower]));
   }
   Sets joined(size);
   Indexes last = first_indexes(size);
-  for (const uint32_t index : Groups(size, turn_of_tie).all()) {
-    const Tie& tie = weave.ties[index];
-    const uint32_t leader = clusters.leaders[turn_of_tie[index]];
-    const uint32_t follower = joined.find(tie.upper == leader ? tie.lower : tie.upper);
+  for (const uint32_t index : Groups(size, turn_of_edge).all()) {
+    const ColumnEdge& edge = graph.edges[index];
+    const uint32_t leader = clusters.leaders[turn_of_edge[index]];
+    const uint32_t follower = joined.find(edge.upper == leader ? edge.lower : edge.upper);
     if (follower == leader) continue;
     joined.join(leader, follower);
     clusters.next[last[leader]] = follower;
@@ -55,12 +55,12 @@ Clusters find_clusters(const Weave& weave) {
 
 class Sifter {
  public:
-  Sifter(const Weave& weave, int64_t budget, Keys& keys)
-      : weave_(weave),
+  Sifter(const ColumnGraph& graph, int64_t budget, Keys& keys)
+      : graph_(graph),
         keys_(keys),
-        survey_(weave, keys, budget),
-        clusters_(find_clusters(weave)),
-        tilts_(weave.layer_count),
+        counter_(graph, keys, budget),
+        clusters_(find_clusters(graph)),
+        tilts_(graph.layer_count),
         unsettled_(keys.size(), 1) {
     for (const uint32_t column : clusters_.leaders) weigh(column, 1);
   }
@@ -69,14 +69,14 @@ class Sifter {
     sift_columns();
     for (const uint32_t leader : clusters_.leaders) {
       const uint32_t size = clusters_.sizes[leader];
-      if (size > 1 && size <= kLargestCluster && survey_.has_budget()) settle_cluster(leader);
+      if (size > 1 && size <= kLargestCluster && counter_.has_budget()) settle_cluster(leader);
     }
     sift_columns();
   }
 
  private:
   uint32_t main_of(uint32_t column) const {
-    return weave_.part_of_layer[weave_.columns[column].top];
+    return graph_.part_of_layer[graph_.columns[column].top];
   }
   int side_of(uint32_t column) const { return keys_[column] < keys_[main_of(column)] ? -1 : 1; }
 
@@ -84,22 +84,22 @@ class Sifter {
   void renumber() {
     double key = 0;
     for (const uint32_t column : by_key(keys_)) keys_[column] = key++;
-    survey_.spend(int64_t{16} * count(keys_));
+    counter_.spend(int64_t{16} * count(keys_));
   }
 
   // Adds a column to the tilts of its layers, or with a sign of -1 takes it off.
   void weigh(uint32_t index, int sign) {
-    const Column& column = weave_.columns[index];
+    const Column& column = graph_.columns[index];
     const int tilt = sign * side_of(index) * column.bulk;
     for (uint32_t layer = column.top; layer <= column.bottom; ++layer) tilts_[layer] += tilt;
-    survey_.spend(column.bottom - column.top);
+    counter_.spend(column.bottom - column.top);
   }
 
   // The side on which the cluster would leave its layers more level. It must be off the tilts.
   int leaning() const {
     int64_t tilt = 0;
     for (const uint32_t index : cluster_) {
-      const Column& column = weave_.columns[index];
+      const Column& column = graph_.columns[index];
       for (uint32_t layer = column.top; layer <= column.bottom; ++layer) {
         tilt += int64_t{tilts_[layer]} * column.bulk;
       }
@@ -123,11 +123,12 @@ class Sifter {
   }
 
   void sift_columns() {
-    for (bool moved = true; moved && survey_.has_budget();) {
+    for (bool moved = true; moved && counter_.has_budget();) {
       moved = false;
       renumber();
       for (const uint32_t column : clusters_.leaders) {
-        if (unsettled_[column] != 0 && survey_.has_budget()) moved = settle_column(column) || moved;
+        if (unsettled_[column] != 0 && counter_.has_budget())
+          moved = settle_column(column) || moved;
       }
     }
   }
@@ -135,14 +136,14 @@ class Sifter {
   bool settle_column(uint32_t column) {
     unsettled_[column] = 0;
     cluster_.assign(1, column);
-    survey_.select(cluster_);
+    counter_.select(cluster_);
     weigh(column, -1);
     const double key = keys_[column];
-    const Slot slot = survey_.best_slot(key, main_of(column), leaning());
-    const bool moves = survey_.has_budget() && (key < slot.left || key > slot.right);
+    const Slot slot = counter_.best_slot(key, main_of(column), leaning());
+    const bool moves = counter_.has_budget() && (key < slot.left || key > slot.right);
     if (moves) {
       move_into(slot, key);
-      unsettle(survey_.met());
+      unsettle(counter_.met());
     }
     weigh(column, 1);
     return moves;
@@ -153,29 +154,29 @@ class Sifter {
     while (count(cluster_) < clusters_.sizes[leader]) {
       cluster_.push_back(clusters_.next[cluster_.back()]);
     }
-    survey_.select(cluster_);
+    counter_.select(cluster_);
     for (const uint32_t column : cluster_) weigh(column, -1);
     if (move_cluster(leader)) {
-      unsettle(survey_.met());
+      unsettle(counter_.met());
       unsettle(cluster_);
     }
     for (const uint32_t column : cluster_) weigh(column, 1);
   }
 
-  // Tries the best slot, mirrored and as it is. The survey does not foresee crossings within the
+  // Tries the best slot, mirrored and as it is. The counter does not foresee crossings within the
   // cluster, so each try is counted, and undone unless it is better.
   bool move_cluster(uint32_t leader) {
     const int lean = leaning();
     const auto cost = [&] {
       const auto is_askew = [&](uint32_t column) { return side_of(column) == -lean; };
       const bool askew = std::all_of(cluster_.begin(), cluster_.end(), is_askew);
-      return (2 * survey_.count_crossings()) + (askew ? 1 : 0);
+      return (2 * counter_.count_crossings()) + (askew ? 1 : 0);
     };
     const int64_t old_cost = cost();
     if (old_cost == 0) return false;
 
     const double key = keys_[leader];
-    const Slot slot = survey_.best_slot(key, main_of(leader), lean);
+    const Slot slot = counter_.best_slot(key, main_of(leader), lean);
     if (slot.cost >= old_cost) return false;
     sort_by_key(cluster_, keys_);
     old_keys_.clear();
@@ -183,7 +184,7 @@ class Sifter {
     for (int attempt = 0; attempt < 2; ++attempt) {
       std::reverse(cluster_.begin(), cluster_.end());
       move_into(slot, key);
-      if (cost() < old_cost && survey_.has_budget()) return true;
+      if (cost() < old_cost && counter_.has_budget()) return true;
     }
     for (uint32_t index = 0; index < count(cluster_); ++index) {
       keys_[cluster_[index]] = old_keys_[index];
@@ -191,9 +192,9 @@ class Sifter {
     return false;
   }
 
-  const Weave& weave_;
+  const ColumnGraph& graph_;
   Keys& keys_;
-  Survey survey_;
+  CrossingCounter counter_;
   Clusters clusters_;
   std::vector<int32_t> tilts_;  // By layer: the bulk right of the main path, less that on its left.
   std::vector<uint8_t> unsettled_;  // By column: whether a neighbour moved since it was sifted.
@@ -203,6 +204,8 @@ class Sifter {
 
 }  // namespace
 
-void sift(const Weave& weave, int64_t budget, Keys& keys) { Sifter(weave, budget, keys).run(); }
+void sift(const ColumnGraph& graph, int64_t budget, Keys& keys) {
+  Sifter(graph, budget, keys).run();
+}
 
 }  // namespace netloupe::layout

@@ -94,19 +94,19 @@ std::vector<Point> pack(const std::vector<Bounds>& parts, const Layers& layers, 
 
 Placement stack_layers(const Grid& grid, const Layers& layers, const Centers& centers,
                        const Footprints& footprints, const Spacing& spacing) {
-  Placement placement{.size = {}, .x = centers.of_item, .levels = {}};
+  Placement placement{.size = {}, .x = centers.of_item, .bands = {}};
   std::vector<Bounds> parts(layers.part_count());
   const std::vector<Needs> needs = measure_layers(grid, layers, centers, footprints);
-  placement.levels.resize(needs.size());
+  placement.bands.resize(needs.size());
   for (uint32_t part = 0; part < count(parts); ++part) {
     double top = 0;
     for (uint32_t layer = layers.part_starts[part]; layer < layers.part_starts[part + 1]; ++layer) {
-      Level& level = placement.levels[layer];
+      Band& band = placement.bands[layer];
       parts[part].height = top + needs[layer].boxes;
-      level.middle = top + (needs[layer].boxes / 2);
-      level.turn_start = parts[part].height + needs[layer].labels;
-      level.turn_end = level.turn_start + turn_height(needs[layer], spacing);
-      top = level.turn_end + spacing.arrow;
+      band.middle = top + (needs[layer].boxes / 2);
+      band.turn_start = parts[part].height + needs[layer].labels;
+      band.turn_end = band.turn_start + turn_height(needs[layer], spacing);
+      top = band.turn_end + spacing.arrow;
     }
   }
   for (uint32_t item = 0; item < count(grid.items); ++item) {
@@ -124,9 +124,9 @@ Placement stack_layers(const Grid& grid, const Layers& layers, const Centers& ce
   }
   for (uint32_t layer = 0; layer < layers.layer_count(); ++layer) {
     const uint32_t part = layers.part_of_layer[layer];
-    Level& level = placement.levels[layer];
+    Band& band = placement.bands[layer];
     const Point& corner = corners[part];
-    level = {level.middle + corner.y, level.turn_start + corner.y, level.turn_end + corner.y};
+    band = {band.middle + corner.y, band.turn_start + corner.y, band.turn_end + corner.y};
     Size& size = placement.size;
     size.width = std::max(size.width, corner.x + parts[part].right - parts[part].left);
     size.height = std::max(size.height, corner.y + parts[part].height);

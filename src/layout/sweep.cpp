@@ -1,9 +1,9 @@
 // One barycentre sweep (Sugiyama, Tagawa and Toda, 1981) over columns. A column takes its place in
-// the layer where the sweep meets it, at the mean of the columns that it is tied to, and keeps it.
-// Cost: the summed lengths of the columns, and a logarithm for counting crossings.
+// the layer where the sweep meets it, at the mean of the columns that it has edges to, and keeps
+// it. Cost: the summed lengths of the columns, and a logarithm for counting crossings.
 #include <algorithm>
 
-#include "layout/weave.h"
+#include "layout/column_graph.h"
 
 namespace netloupe::layout {
 namespace {
@@ -29,15 +29,15 @@ class Tally {
 
 class Sweep {
  public:
-  Sweep(const Weave& weave, bool downwards, const Keys& keys)
-      : weave_(weave),
+  Sweep(const ColumnGraph& graph, bool downwards, const Keys& keys)
+      : graph_(graph),
         downwards_(downwards),
         keys_(keys),
         end_(count(keys)),
         places_(end_),
         measures_(end_),
-        first_tie_(end_, kNone),
-        next_tie_(weave.ties.size()),
+        first_edge_(end_, kNone),
+        next_edge_(graph.edges.size()),
         left_(end_ + 1, end_),
         right_(end_ + 1, end_) {}
 
@@ -45,27 +45,27 @@ class Sweep {
     const Indexes old_order = by_key(keys_);
     Indexes first_layers(end_);
     for (uint32_t rank = 0; rank < end_; ++rank) {
-      const Column& column = weave_.columns[old_order[rank]];
+      const Column& column = graph_.columns[old_order[rank]];
       first_layers[rank] = downwards_ ? column.top : column.bottom;
     }
-    const Groups starting(weave_.layer_count, first_layers);
+    const Groups starting(graph_.layer_count, first_layers);
 
     uint64_t crossings = 0;
-    for (uint32_t step = 0; step < weave_.layer_count; ++step) {
-      const uint32_t layer = downwards_ ? step : weave_.layer_count - 1 - step;
-      std::span<const uint32_t> ties;
-      if (step > 0) ties = weave_.ties_in_gap[downwards_ ? layer - 1 : layer];
-      if (ties.empty() && starting[layer].empty()) continue;
+    for (uint32_t step = 0; step < graph_.layer_count; ++step) {
+      const uint32_t layer = downwards_ ? step : graph_.layer_count - 1 - step;
+      std::span<const uint32_t> edges;
+      if (step > 0) edges = graph_.edges_in_gap[downwards_ ? layer - 1 : layer];
+      if (edges.empty() && starting[layer].empty()) continue;
 
-      for (const uint32_t tie : ties) {
-        next_tie_[tie] = first_tie_[ahead(tie)];
-        first_tie_[ahead(tie)] = tie;
+      for (const uint32_t edge : edges) {
+        next_edge_[edge] = first_edge_[ahead(edge)];
+        first_edge_[ahead(edge)] = edge;
       }
       newcomers_.clear();
       for (const uint32_t rank : starting[layer]) newcomers_.push_back(old_order[rank]);
       fill_row(layer);
       crossings += count_crossings(layer);
-      for (const uint32_t tie : ties) first_tie_[ahead(tie)] = kNone;
+      for (const uint32_t edge : edges) first_edge_[ahead(edge)] = kNone;
       advance(layer);
     }
     return crossings;
@@ -81,30 +81,30 @@ class Sweep {
   }
 
  private:
-  uint32_t ahead(uint32_t tie) const {
-    return downwards_ ? weave_.ties[tie].lower : weave_.ties[tie].upper;
+  uint32_t ahead(uint32_t edge) const {
+    return downwards_ ? graph_.edges[edge].lower : graph_.edges[edge].upper;
   }
-  uint32_t behind(uint32_t tie) const {
-    return downwards_ ? weave_.ties[tie].upper : weave_.ties[tie].lower;
+  uint32_t behind(uint32_t edge) const {
+    return downwards_ ? graph_.edges[edge].upper : graph_.edges[edge].lower;
   }
   bool starts_in(uint32_t column, uint32_t layer) const {
-    return layer == (downwards_ ? weave_.columns[column].top : weave_.columns[column].bottom);
+    return layer == (downwards_ ? graph_.columns[column].top : graph_.columns[column].bottom);
   }
   bool reaches(uint32_t column, uint32_t layer) const {
-    return weave_.columns[column].top <= layer && layer <= weave_.columns[column].bottom;
+    return graph_.columns[column].top <= layer && layer <= graph_.columns[column].bottom;
   }
 
-  // A newcomer without ties stays behind as many columns as the old order had before it.
+  // A newcomer without edges stays behind as many columns as the old order had before it.
   void measure_newcomers() {
     uint32_t passed = 0;
     for (const uint32_t column : newcomers_) {
       double sum = 0;
-      uint32_t ties = 0;
-      for (uint32_t tie = first_tie_[column]; tie != kNone; tie = next_tie_[tie], ++ties) {
-        sum += places_[behind(tie)];
+      uint32_t edges = 0;
+      for (uint32_t edge = first_edge_[column]; edge != kNone; edge = next_edge_[edge], ++edges) {
+        sum += places_[behind(edge)];
       }
       while (passed < count(row_) && keys_[row_[passed]] < keys_[column]) ++passed;
-      measures_[column] = ties > 0 ? sum / ties : passed - 0.5;
+      measures_[column] = edges > 0 ? sum / edges : passed - 0.5;
     }
   }
 
@@ -136,8 +136,8 @@ class Sweep {
     for (const uint32_t column : next_row_) {
       origins_.clear();
       if (!starts_in(column, layer)) origins_.push_back(places_[column]);
-      for (uint32_t tie = first_tie_[column]; tie != kNone; tie = next_tie_[tie]) {
-        origins_.push_back(places_[behind(tie)]);
+      for (uint32_t edge = first_edge_[column]; edge != kNone; edge = next_edge_[edge]) {
+        origins_.push_back(places_[behind(edge)]);
       }
       for (const uint32_t origin : origins_) crossings += tally_.above(origin);
       for (const uint32_t origin : origins_) tally_.add(origin);
@@ -163,7 +163,7 @@ class Sweep {
     }
   }
 
-  const Weave& weave_;
+  const ColumnGraph& graph_;
   bool downwards_;
   const Keys& keys_;
   uint32_t end_;  // The number of columns, and the end of the ring in left_ and right_.
@@ -172,8 +172,8 @@ class Sweep {
   Indexes newcomers_;
   Indexes places_;  // By column, its index in row_.
   Keys measures_;
-  Indexes first_tie_;  // By column, a list of the ties that reach it from the layer behind.
-  Indexes next_tie_;
+  Indexes first_edge_;  // By column, a list of the edges that reach it from the layer behind.
+  Indexes next_edge_;
   Indexes left_;
   Indexes right_;
   Indexes origins_;
@@ -182,14 +182,14 @@ class Sweep {
 
 }  // namespace
 
-int64_t sweep_cost(const Weave& weave) {
-  int64_t cost = count(weave.ties);
-  for (const Column& column : weave.columns) cost += column.bottom - column.top + 1;
+int64_t sweep_cost(const ColumnGraph& graph) {
+  int64_t cost = count(graph.edges);
+  for (const Column& column : graph.columns) cost += column.bottom - column.top + 1;
   return cost;
 }
 
-uint64_t sweep(const Weave& weave, bool downwards, Keys& keys) {
-  Sweep pass(weave, downwards, keys);
+uint64_t sweep(const ColumnGraph& graph, bool downwards, Keys& keys) {
+  Sweep pass(graph, downwards, keys);
   const uint64_t crossings = pass.run();
   keys = pass.new_keys();
   return crossings;

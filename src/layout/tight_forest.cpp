@@ -1,15 +1,16 @@
 // The feasible tree of Gansner et al. (1993), grown as in Prim's algorithm: the tree moves as a
-// whole until the nearest spring that leaves it is tight, and takes that spring's other end in.
-// Cost: O(springs log springs), because the move is one number and waiting springs sit in heaps.
+// whole until the nearest constraint that leaves it is tight, and takes that constraint's other end
+// in. Cost: O(constraints log constraints), because the move is one number and waiting constraints
+// sit in heaps.
 #include <algorithm>
 
 #include "layout/layout.h"
-#include "layout/springs.h"
+#include "layout/network_simplex.h"
 
 namespace netloupe::layout {
 namespace {
 
-// A spring's end inside the tree, and how far the tree must have moved for it to be tight.
+// A constraint's end inside the tree, and how far the tree must have moved for it to be tight.
 struct Candidate {
   int64_t distance;
   uint32_t end;
@@ -22,12 +23,12 @@ struct Candidate {
 
 class Grower {
  public:
-  Grower(const std::vector<Spring>& springs, Positions& positions)
-      : springs_(springs), positions_(positions) {
-    Indexes node_of_end(2 * springs.size());
+  Grower(const std::vector<Constraint>& constraints, Positions& positions)
+      : constraints_(constraints), positions_(positions) {
+    Indexes node_of_end(2 * constraints.size());
     for (uint32_t end = 0; end < count(node_of_end); ++end) node_of_end[end] = far_node(end ^ 1);
     forest_.ends = Groups(count(positions), node_of_end);
-    forest_.parent_spring.assign(positions.size(), kNone);
+    forest_.parent_constraint.assign(positions.size(), kNone);
     forest_.root.assign(positions.size(), kNone);
     forest_.top_down.reserve(positions.size());
   }
@@ -46,19 +47,19 @@ class Grower {
 
  private:
   uint32_t far_node(uint32_t end) const {
-    return end % 2 == 0 ? springs_[end / 2].to : springs_[end / 2].from;
+    return end % 2 == 0 ? constraints_[end / 2].to : constraints_[end / 2].from;
   }
   bool leaves_tree(uint32_t end) const { return forest_.root[far_node(end)] == kNone; }
 
   // Only differences matter, so positions in the tree are kept without the tree's shift.
-  void take_in(uint32_t node, uint32_t parent_spring, uint32_t root) {
+  void take_in(uint32_t node, uint32_t parent_constraint, uint32_t root) {
     forest_.root[node] = root;
-    forest_.parent_spring[node] = parent_spring;
+    forest_.parent_constraint[node] = parent_constraint;
     forest_.top_down.push_back(node);
     positions_[node] -= shift_;
     for (const uint32_t end : forest_.ends[node]) {
       if (!leaves_tree(end)) continue;
-      const int64_t length = springs_[end / 2].length;
+      const int64_t length = constraints_[end / 2].length;
       const int64_t tight_at =
           positions_[far_node(end)] - positions_[node] + (end % 2 == 0 ? -length : length);
       if (tight_at == shift_) {
@@ -95,7 +96,7 @@ class Grower {
     return nearest.end;
   }
 
-  const std::vector<Spring>& springs_;
+  const std::vector<Constraint>& constraints_;
   Positions& positions_;
   TightForest forest_;
   int64_t shift_ = 0;
@@ -106,8 +107,8 @@ class Grower {
 
 }  // namespace
 
-TightForest grow_tight_forest(const std::vector<Spring>& springs, Positions& positions) {
-  return Grower(springs, positions).grow();
+TightForest grow_tight_forest(const std::vector<Constraint>& constraints, Positions& positions) {
+  return Grower(constraints, positions).grow();
 }
 
 }  // namespace netloupe::layout

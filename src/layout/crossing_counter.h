@@ -2,7 +2,7 @@
 // cross least.
 #pragma once
 
-#include "layout/weave.h"
+#include "layout/column_graph.h"
 
 namespace netloupe::layout {
 
@@ -13,10 +13,10 @@ struct Slot {
   int64_t cost;  // 2 for each crossing with an outside line, and 1 for the wrong side.
 };
 
-class Survey {
+class CrossingCounter {
  public:
   // Watches `keys`, which the caller may change between questions.
-  Survey(const Weave& weave, const Keys& keys, int64_t budget);
+  CrossingCounter(const ColumnGraph& graph, const Keys& keys, int64_t budget);
 
   // Once the budget is spent, answers are incomplete and must not be acted on.
   bool has_budget() const { return work_left_ > 0; }
@@ -34,24 +34,26 @@ class Survey {
 
  private:
   bool is_inside(uint32_t column) const { return selections_[column] == selection_; }
-  bool touches(const Tie& tie) const { return is_inside(tie.upper) || is_inside(tie.lower); }
+  bool touches(const ColumnEdge& edge) const {
+    return is_inside(edge.upper) || is_inside(edge.lower);
+  }
   int order_of(uint32_t one, uint32_t other) const { return keys_[one] < keys_[other] ? 1 : -1; }
   void meet(uint32_t column, int64_t step);
   void meet_line(uint32_t near, uint32_t far, uint32_t anchor);
   void meet_gap(uint32_t gap);
-  void meet_along(const Tie& own);
+  void meet_along(const ColumnEdge& own);
 
-  const Weave& weave_;
+  const ColumnGraph& graph_;
   const Keys& keys_;
   int64_t work_left_;
-  Groups passers_;  // By gap with ties, the columns that pass it.
+  Groups passers_;  // By gap with edges, the columns that pass it.
 
   Indexes selections_;  // By column: equal to selection_ if it is in the cluster.
   uint32_t selection_ = 0;
   uint32_t first_gap_ = 0;
   uint32_t last_gap_ = 0;
 
-  std::vector<Tie> own_lines_;
+  std::vector<ColumnEdge> own_lines_;
   Indexes met_;
   int64_t leftmost_crossings_ = 0;  // With the cluster left of everything.
   std::vector<uint8_t> is_met_;
