@@ -59,7 +59,6 @@ EMSCRIPTEN_BINDINGS(document) {
   emscripten::function("listZip", &list_zip);
   emscripten::class_<Document>("DocumentHandle")
       .smart_ptr_constructor("SharedDocument", &open_document)
-      .function("stage", &Document::stage, emscripten::return_value_policy::reference())
       .function("call", &call_method);
 }
 

@@ -27,23 +27,4 @@ decltype(auto) translating_errors(const Call& call) {
   throw_to_javascript(failure);
 }
 
-template <auto Method, class Class, class Result, class... Arguments>
-Result call_guarded(Class& self, Arguments... arguments) {
-  return translating_errors([&]() -> Result { return (self.*Method)(arguments...); });
-}
-
-template <auto Method, class Class, class Result, class... Arguments>
-constexpr auto guard(Result (Class::* /*method*/)(Arguments...)) {
-  return &call_guarded<Method, Class, Result, Arguments...>;
-}
-
-template <auto Method, class Class, class Result, class... Arguments>
-constexpr auto guard(Result (Class::* /*method*/)(Arguments...) const) {
-  return &call_guarded<Method, Class, Result, Arguments...>;
-}
-
-// .function("search", guarded<&Document::search>)
-template <auto Method>
-constexpr auto guarded = guard<Method>(Method);
-
 }  // namespace netloupe::wasm

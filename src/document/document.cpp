@@ -56,8 +56,7 @@ Document::Document(std::string name, const Range& file, const Folder& folder,
                    const api::OpenOptions& options)
     : name_(std::move(name)),
       file_bytes_(file.size()),
-      model_(open_model(name_, file, folder, options, companions_)),
-      stage_(model_) {}
+      model_(open_model(name_, file, folder, options, companions_)) {}
 
 const Graph& Document::graph_at(int64_t graph) const {
   return model_.graphs[checked_index(graph, model_.graphs.size(), "the graph", "graphs")];
@@ -179,7 +178,7 @@ void Document::set_inputs(const api::InputSizes& sizes) {
   infer_shapes(model_, input_shapes(sizes));
   index_.reset();
   columns_.model_changed();
-  stage_.model_changed();
+  picture_.model_changed();
 }
 
 TensorReader Document::reader_of(GraphId graph, ValueId value, bool dequantize,

@@ -15,7 +15,7 @@
 #include "overlay/columns.h"
 #include "report/describe.h"
 #include "report/usage.h"
-#include "scene/stage.h"
+#include "scene/picture.h"
 #include "tensor/reader.h"
 
 namespace netloupe {
@@ -24,14 +24,14 @@ class Document {
  public:
   Document(std::string name, const Range& file, const Folder& folder,
            const api::OpenOptions& options = {});
-  // The stage and the jobs refer to the model.
+  // The picture and the jobs refer to the model.
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
   const Model& model() const { return model_; }
   overlay::Columns& columns() { return columns_; }
   profile::ProfileOverlay& profile() { return profile_; }
-  scene::Stage& stage() { return stage_; }
+  scene::Picture& picture() { return picture_; }
 
   api::ModelInfo describe_model() const;
   api::GraphInfo describe_graph(GraphId graph) const;
@@ -80,7 +80,7 @@ class Document {
   Model model_;
   overlay::Columns columns_{model_};
   profile::ProfileOverlay profile_{model_, columns_};
-  scene::Stage stage_;
+  scene::Picture picture_{model_, columns_};
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
 
   // Made on first use, so that they don't delay the first paint.

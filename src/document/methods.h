@@ -36,6 +36,21 @@ void list_methods(const auto& add) {
   add("layersText", kMethod<&Document::layers_text>, "query");
   add("profile", kMethodOf<&Document::profile, &profile::ProfileOverlay::info>, "");
 
+  using scene::Picture;
+  add("show", kMethodOf<&Document::picture, &Picture::show>, "request");
+  add("select", kMethodOf<&Document::picture, &Picture::select>, "target");
+  add("highlight", kMethodOf<&Document::picture, &Picture::highlight>, "highlight");
+  add("itemsIn", kMethodOf<&Document::picture, &Picture::items_in>, "area, pixel, origin");
+  add("openingCamera", kMethodOf<&Document::picture, &Picture::opening_camera>, "screen");
+  add("locate", kMethodOf<&Document::picture, &Picture::locate>, "target");
+  add("anchor", kMethodOf<&Document::picture, &Picture::anchor>, "view");
+  add("hitTest", kMethodOf<&Document::picture, &Picture::hit_test>, "point, reach");
+  add("layerNodes", kMethodOf<&Document::picture, &Picture::layer_nodes>, "graph, node");
+  add("jump", kMethodOf<&Document::picture, &Picture::jump>, "value, view");
+  add("step", kMethodOf<&Document::picture, &Picture::step>, "step, view");
+  add("beginExport", kMethodOf<&Document::picture, &Picture::begin_export>, "request");
+  add("exportPiece", kMethodOf<&Document::picture, &Picture::export_piece>, "id, piece");
+
   add("startJob", kMethod<&Document::start_job>, "request");
   add("stepJob", kMethod<&Document::step_job>, "job");
   add("cancelJob", kMethod<&Document::cancel_job>, "job");

@@ -1,7 +1,7 @@
 // Chooses where lines leave and enter each box.
-// Guarantees: the lines on one side of a box meet it at separate points, in the order of their
-// other ends, and a line between two boxes of one column stays vertical.
-// Cost: a sort of each box's lines.
+// Guarantees: the lines on one side of a box meet it in the order of their other ends, at separate
+// points unless their arrowheads would overlap, and a line between two boxes of one column stays
+// vertical. Cost: a sort of each box's lines.
 #include <algorithm>
 #include <cmath>
 
@@ -27,6 +27,21 @@ void spread(std::span<uint32_t> lines, double center, double reach, double line_
                                         : center + reach - ((last - index) * step);
     x[lines[index]] = std::max(least, std::min(x[lines[index]], most));
     least = x[lines[index]] + step;
+  }
+}
+
+// Where arrowheads would overlap, the lines from the left share one, and so do those from the
+// right. If even three don't fit, all lines share one.
+void spread_arrows(std::span<uint32_t> lines, double center, double reach, const Spacing& spacing,
+                   std::vector<double>& x) {
+  spread(lines, center, reach, spacing.line_gap, x);
+  const auto overlap = [&](uint32_t left, uint32_t right) {
+    return x[right] - x[left] < spacing.arrow;
+  };
+  if (std::ranges::adjacent_find(lines, overlap) == lines.end()) return;
+  const double aside = reach < spacing.arrow + 1 ? 0 : std::min(reach, 2 * spacing.line_gap);
+  for (const uint32_t line : lines) {
+    if (x[line] != center) x[line] = x[line] < center ? center - aside : center + aside;
   }
 }
 
@@ -69,7 +84,7 @@ Ports assign_ports(const Dag& dag, const Grid& grid, const Footprints& footprint
   for (uint32_t item = 0; item < count(grid.items); ++item) {
     lines.assign(entering[item].begin(), entering[item].end());
     const double reach = lines.size() > 1 ? footprints[item].left * kUsableWidth : 0;
-    spread(lines, placement.x[item], reach, spacing.line_gap, ports.entry_of_link);
+    spread_arrows(lines, placement.x[item], reach, spacing, ports.entry_of_link);
   }
   return ports;
 }

@@ -16,6 +16,8 @@ constexpr double kRisePerLine = 3;
 constexpr double kSlopePerLine = 0.02;
 constexpr uint32_t kLinesWithSlope = 4;
 constexpr double kTallestTurn = 3;
+// Where all lines run straight, only the ports of one box can still ask for a slight turn.
+constexpr double kLeastTurn = 1;
 // Of the rows into which parts are packed, relative to a square of their area.
 constexpr double kRowWidth = 1.4;
 
@@ -50,7 +52,7 @@ std::vector<Needs> measure_layers(const Grid& grid, const Layers& layers, const 
 
 double turn_height(const Needs& needs, const Spacing& spacing) {
   const double spare = spacing.layer_gap - needs.labels - spacing.arrow;
-  if (needs.sideways == 0) return std::max(spare, spacing.label_gap);
+  if (needs.sideways == 0) return std::max(spare, kLeastTurn);
   const double slope = kSlopePerLine * std::min(needs.turning_lines, kLinesWithSlope);
   const double rise =
       std::max(std::round(needs.sideways * slope), needs.turning_lines * kRisePerLine);

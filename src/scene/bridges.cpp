@@ -8,7 +8,7 @@ constexpr double kLongestStub = 12;
 
 // Swaps x and y in a horizontal scene, so that y runs along the flow; and back.
 Point upright(const Scene& scene, Point point) {
-  return scene.options.horizontal ? Point{point.y, point.x} : point;
+  return scene.is_horizontal() ? Point{point.y, point.x} : point;
 }
 
 }  // namespace

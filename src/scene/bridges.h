@@ -1,5 +1,6 @@
-// Joining lines across a frame's border. Each level's layout turns a line towards a port of its own
-// choosing; those turns are cut off, so that one bend leads from a lane outside to a lane inside.
+// Joining lines across a frame's border. Each cluster's layout turns a line towards a port of its
+// own choosing; those turns are cut off, so that one bend leads from a lane outside to a lane
+// inside.
 #pragma once
 
 #include <cstdint>

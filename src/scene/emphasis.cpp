@@ -5,6 +5,10 @@
 namespace netloupe::scene {
 namespace {
 
+bool is_trace(const api::Highlight& highlight) {
+  return highlight.mode == api::HighlightMode::kTrace;
+}
+
 void raise(Emphasis& emphasis, Emphasis to) { emphasis = std::max(emphasis, to); }
 
 // The lines from a link's source to its target, but not the trunk's other branches.
@@ -24,8 +28,8 @@ void match_holders(const Scene& scene, Emphases& emphases, ValueId id) {
   }
 }
 
-void apply_highlight(const Scene& scene, Emphases& emphases, const Highlight& highlight) {
-  const Emphasis marked = highlight.is_trace ? Emphasis::kPlain : Emphasis::kMatched;
+void apply_highlight(const Scene& scene, Emphases& emphases, const api::Highlight& highlight) {
+  const Emphasis marked = is_trace(highlight) ? Emphasis::kPlain : Emphasis::kMatched;
   for (const int64_t node : highlight.nodes) {
     if (node < 0 || std::cmp_greater_equal(node, scene.box_of_node.size())) continue;
     emphases.boxes[scene.box_of_node[static_cast<NodeId>(node)]] = marked;
@@ -33,14 +37,21 @@ void apply_highlight(const Scene& scene, Emphases& emphases, const Highlight& hi
   for (const int64_t value : highlight.values) {
     if (value < 0 || std::cmp_greater_equal(value, emphases.values.size())) continue;
     emphases.values[static_cast<ValueId>(value)] = marked;
-    if (!highlight.is_trace) match_holders(scene, emphases, static_cast<ValueId>(value));
+    if (!is_trace(highlight)) match_holders(scene, emphases, static_cast<ValueId>(value));
   }
 }
 
 void apply_to_boxes(const Scene& scene, Emphases& emphases, Target selection) {
+  for (ValueId value = 0; value < scene.box_of_value.size(); ++value) {
+    const BoxId box = scene.box_of_value[value];
+    if (box == kNone) continue;
+    raise(emphases.boxes[box], emphases.values[value]);
+    // The first of several inputs or outputs in one box carries their edge.
+    raise(emphases.values[scene.boxes[box].id], emphases.values[value]);
+  }
   for (BoxId id = 0; id < scene.boxes.size(); ++id) {
     const Box& box = scene.boxes[id];
-    if (box.target().kind == TargetKind::kValue) emphases.boxes[id] = emphases.values[box.id];
+    if (box.kind == BoxKind::kOutput) raise(emphases.boxes[id], emphases.values[box.id]);
     if (box.kind > BoxKind::kGroup) emphases.boxes[id] = Emphasis::kPlain;
   }
   if (selection.kind == TargetKind::kNode) {
@@ -66,13 +77,8 @@ void apply_to_lines(const Scene& scene, Emphases& emphases, Target selection) {
 
 }  // namespace
 
-std::string_view emphasis_name(Emphasis emphasis) {
-  static constexpr std::array<std::string_view, 4> kNames{"dimmed", "", "matched", "selected"};
-  return kNames[std::to_underlying(emphasis)];
-}
-
-Emphases emphasize(const Scene& scene, const Highlight& highlight, Target selection) {
-  const Emphasis rest = highlight.is_trace ? Emphasis::kDimmed : Emphasis::kPlain;
+Emphases emphasize(const Scene& scene, const api::Highlight& highlight, Target selection) {
+  const Emphasis rest = is_trace(highlight) ? Emphasis::kDimmed : Emphasis::kPlain;
   Emphases emphases;
   emphases.boxes.assign(scene.boxes.size(), rest);
   emphases.lines.assign(scene.lines.size(), rest);

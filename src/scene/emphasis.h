@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "scene/scene.h"
@@ -11,15 +10,7 @@ namespace netloupe::scene {
 
 // In the order in which they are drawn.
 enum class Emphasis : uint8_t { kDimmed, kPlain, kMatched, kSelected };
-
-std::string_view emphasis_name(Emphasis emphasis);
-
-// Search matches, or a trace. Indexes that the graph doesn't have are ignored.
-struct Highlight {
-  Ints nodes;
-  Ints values;
-  bool is_trace = false;
-};
+NETLOUPE_ENUM(Emphasis, "dimmed", "", "matched", "selected")
 
 struct Emphases {
   std::vector<Emphasis> boxes;
@@ -28,6 +19,6 @@ struct Emphases {
   BoxId focus = kNone;           // Where the keyboard is.
 };
 
-Emphases emphasize(const Scene& scene, const Highlight& highlight, Target selection);
+Emphases emphasize(const Scene& scene, const api::Highlight& highlight, Target selection);
 
 }  // namespace netloupe::scene

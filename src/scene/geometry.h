@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "layout/layout.h"
+#include "seam/record.h"
 
 namespace netloupe::scene {
 
@@ -16,6 +17,7 @@ struct Rect {
   double y = 0;
   double width = 0;
   double height = 0;
+  NETLOUPE_RECORD(SceneRect, x, y, width, height)
 
   double right() const { return x + width; }
   double bottom() const { return y + height; }

@@ -9,19 +9,23 @@ namespace netloupe::scene {
 namespace {
 
 constexpr std::array<std::string_view, kFirstOwnPaint + 1> kNames{
-    "layer",   "activation", "pool",    "normalization", "attention", "elementwise", "reduction",
-    "shape",   "transform",  "tensor",  "quantization",  "control",   "constant",    "data",
-    "dropout", "custom",     "neutral", "terminal",      "group",     "heat0",       "heat1",
-    "heat2",   "heat3",      "heat4",   "heat5",         "own"};
+    "layer",     "activation", "pool",      "normalization", "attention",    "elementwise",
+    "reduction", "shape",      "transform", "tensor",        "quantization", "control",
+    "constant",  "data",       "dropout",   "custom",        "neutral",      "terminal",
+    "group",     "good",       "warning",   "bad",           "heat0",        "heat1",
+    "heat2",     "heat3",      "heat4",     "heat5",         "own"};
 
 }  // namespace
 
-Paint category_paint(const Node& node) {
-  const std::string category = lowercase(node.category());
-  for (Paint paint = 0; paint < kCategoryCount; ++paint) {
-    if (kNames[paint] == category) return paint;
+Paint paint_named(std::string_view name) {
+  for (Paint paint = 0; paint < kFirstHeatPaint; ++paint) {
+    if (kNames[paint] == name) return paint;
   }
   return kNeutralPaint;
+}
+
+Paint category_paint(const Node& node, const simplify::Box* /*layer*/) {
+  return std::min(paint_named(lowercase(node.category())), kNeutralPaint);
 }
 
 std::string_view paint_name(Paint paint) { return kNames[std::min(paint, kFirstOwnPaint)]; }

@@ -1,9 +1,9 @@
 #include "scene/places.h"
 
 #include <cmath>
-#include <limits>
 
-#include "scene/face.h"
+#include "scene/descriptions.h"
+#include "scene/hit_test.h"
 
 namespace netloupe::scene {
 namespace {
@@ -12,168 +12,109 @@ constexpr double kMargin = 32;
 constexpr double kStartMargin = 52;  // In pixels: clear of the controls that float at the top.
 constexpr double kLeastWholeScale = 0.62;
 constexpr double kLeastOpeningScale = 0.8;
-constexpr double kFar = std::numeric_limits<double>::infinity();
+constexpr double kFirstReach = 64;
 
-Rect transposed(const Rect& rect) { return {rect.y, rect.x, rect.height, rect.width}; }
-
-// The first of the topmost inputs, or else of the topmost boxes.
-Rect starting_rect(const std::vector<Box>& boxes) {
-  const Box* best = boxes.data();
-  for (const Box& box : boxes) {
-    if (box.kind == boxes[0].kind && box.rect.y < best->rect.y) best = &box;
-  }
-  return best->rect;
+// Swaps x and y in a horizontal scene, so that y runs along the flow.
+Rect upright(const Scene& scene, const Rect& rect) {
+  return scene.is_horizontal() ? Rect{rect.y, rect.x, rect.height, rect.width} : rect;
 }
 
-// For a scene that runs downwards.
-Camera camera_at_start(const std::vector<Box>& boxes, Size screen) {
-  const Rect start = starting_rect(boxes);
-  const double depth = screen.height / kLeastOpeningScale;
+// The first of the topmost inputs, or else of the topmost boxes.
+Rect starting_rect(const Scene& scene) {
+  Rect best = upright(scene, scene.rects[0]);
+  for (BoxId id = 0; id < scene.boxes.size(); ++id) {
+    const Rect rect = upright(scene, scene.rects[id]);
+    if (scene.boxes[id].kind == scene.boxes[0].kind && rect.y < best.y) best = rect;
+  }
+  return best;
+}
+
+// The screen and the result are upright.
+api::SceneCamera camera_at_start(const Scene& scene, Size screen) {
+  const Rect start = starting_rect(scene);
+  const double across = std::max(scene.size.width, scene.size.height);
+  const Rect first_screen{0, start.y + 1, across, screen.height / kLeastOpeningScale};
   Rect band = start;
-  for (const Box& box : boxes) {
-    if (box.rect.y < start.y + depth && box.rect.bottom() > start.y) band = united(band, box.rect);
+  for (const BoxId id : scene.boxes_in(upright(scene, first_screen))) {
+    band = united(band, upright(scene, scene.rects[id]));
   }
   const double scale =
       std::clamp(screen.width / (band.width + 2 * kMargin), kLeastOpeningScale, 1.0);
   // As near to centring the start as is possible without showing emptiness beside the band.
   const double slack = std::max((band.width - screen.width / scale) / 2 + kMargin, 0.0);
   const double x = std::clamp(start.center().x, band.center().x - slack, band.center().x + slack);
-  return {{x, start.y + (screen.height / 2 - kStartMargin) / scale}, scale};
+  return {x, start.y + (screen.height / 2 - kStartMargin) / scale, scale};
 }
 
-double distance_to_rect(const Rect& rect, Point point) {
-  return distance(point, {std::clamp(point.x, rect.x, rect.right()),
-                          std::clamp(point.y, rect.y, rect.bottom())});
-}
-
-BoxId nearest_box(const Scene& scene, Point point, double reach) {
-  BoxId nearest = kNone;
-  for (BoxId id = 0; id < scene.boxes.size(); ++id) {
-    if (scene.boxes[id].kind == BoxKind::kFrame) continue;
-    const double away = distance_to_rect(scene.boxes[id].rect, point);
-    if (away > reach) continue;
-    nearest = id;
-    reach = away;
-  }
-  return nearest;
-}
-
-Hit hit_in_box(const Scene& scene, BoxId id, Point point) {
+api::BoxLocation locate_box(const Scene& scene, BoxId id, Target target) {
   const Box& box = scene.boxes[id];
-  Hit hit{box.target()};
-  const double depth = point.y - box.rect.y;
-  for (const Strip& strip : face_of(scene, id).strips) {
-    if (depth < strip.top || depth >= strip.top + strip.height) continue;
-    if (strip.kind == StripKind::kWeight) hit.target = {TargetKind::kValue, strip.id};
-    if (strip.kind == StripKind::kSubgraph) hit.subgraph = strip.id;
+  const Rect& rect = scene.rects[id];
+  // The middle of the side where edges come in.
+  const api::ScenePoint anchor = scene.is_horizontal() ? api::ScenePoint{rect.x, rect.center().y}
+                                                       : api::ScenePoint{rect.center().x, rect.y};
+  api::BoxLocation location{.rect = rect,
+                            .anchor_point = anchor,
+                            .hidden = scene.group_hiding(target) != kNone,
+                            .text = spoken_text(scene, id)};
+  if (target.kind != TargetKind::kNothing) location.target = target;
+  if (box.frame != kNone) location.enclosing_group = scene.boxes[box.frame].id;
+  if (box.folded != kNone) location.folded_group = box.folded;
+  if (box.kind == BoxKind::kNode && !scene.graph->nodes[box.id].subgraphs.empty()) {
+    const GraphId subgraph = scene.graph->nodes[box.id].subgraphs[0].graph;
+    if (subgraph != kNone) location.subgraph = subgraph;
   }
-  return hit;
-}
-
-ValueId value_at(const Scene& scene, Point point, double reach) {
-  for (const Label& label : scene.labels) {
-    if (label.rect.contains(point)) return label.value;
-  }
-  const Rect near = Rect{point.x, point.y}.grown(reach);
-  ValueId nearest = kNone;
-  double least = kFar;
-  std::vector<Curve> specks;
-  for (const Line& line : scene.lines) {
-    if (!line.bounds.touches(near) || scene.links[line.link].value == kNone) continue;
-    specks.clear();
-    for (uint32_t first = 0; first + 3 < line.point_count; first += 3) {
-      clip_curve(scene.curve(line, first), near, reach / 2, specks);
-    }
-    for (const Curve& speck : specks) {
-      if (distance(speck[0], point) >= least) continue;
-      least = distance(speck[0], point);
-      nearest = scene.links[line.link].value;
-    }
-  }
-  return nearest;
-}
-
-BoxId box_of_value(const Scene& scene, ValueId id) {
-  const Value& value = scene.graph->values[id];
-  if (scene.box_of_value[id] != kNone) return scene.box_of_value[id];
-  if (value.producer != kNone) return scene.box_of_node[value.producer];
-  return value.consumers.empty() ? kNone : scene.box_of_node[value.consumers[0]];
+  return location;
 }
 
 }  // namespace
 
-Camera opening_camera(const Scene& scene, Size screen) {
+api::SceneCamera opening_camera(const Scene& scene, Size screen) {
   const double whole = std::min(screen.width / (scene.size.width + 2 * kMargin),
                                 screen.height / (scene.size.height + 2 * kMargin));
   if (whole >= kLeastWholeScale) {
-    return {{scene.size.width / 2, scene.size.height / 2}, std::min(whole, 1.0)};
+    return {scene.size.width / 2, scene.size.height / 2, std::min(whole, 1.0)};
   }
-  if (!scene.options.horizontal) return camera_at_start(scene.boxes, screen);
-  std::vector<Box> turned = scene.boxes;
-  for (Box& box : turned) box.rect = transposed(box.rect);
-  const Camera camera = camera_at_start(turned, {screen.height, screen.width});
-  return {{camera.center.y, camera.center.x}, camera.scale};
+  if (!scene.is_horizontal()) return camera_at_start(scene, screen);
+  const api::SceneCamera camera = camera_at_start(scene, {screen.height, screen.width});
+  return {camera.y, camera.x, camera.scale};
 }
 
-BoxId box_of(const Scene& scene, Target target) {
-  switch (target.kind) {
-    case TargetKind::kNode:
-      return target.id < scene.box_of_node.size() ? scene.box_of_node[target.id] : kNone;
-    case TargetKind::kValue:
-      return target.id < scene.box_of_value.size() ? box_of_value(scene, target.id) : kNone;
-    case TargetKind::kGroup:
-      return target.id < scene.box_of_group.size() ? scene.box_of_group[target.id] : kNone;
-    case TargetKind::kNothing: break;
-  }
-  return kNone;
+std::optional<api::BoxLocation> location_of(const Scene& scene, Target target) {
+  const BoxId box = scene.box_of(target);
+  if (box == kNone) return std::nullopt;
+  return locate_box(scene, box, target);
 }
 
-Point foothold(const Scene& scene, BoxId box) {
-  const Rect& rect = scene.boxes[box].rect;
-  return scene.options.horizontal ? Point{rect.x, rect.center().y} : Point{rect.center().x, rect.y};
+std::optional<api::BoxLocation> location_of(const Scene& scene, BoxId box) {
+  if (box == kNone) return std::nullopt;
+  return locate_box(scene, box, scene.boxes[box].target());
 }
 
 Target anchor_in(const Scene& scene, const Rect& view, Target selection) {
-  const BoxId selected = box_of(scene, selection);
-  if (selected != kNone && scene.boxes[selected].rect.touches(view)) return selection;
+  const BoxId selected = scene.box_of(selection);
+  if (selected != kNone && scene.rects[selected].touches(view)) return selection;
   // A view of the graph's start stays one.
   Point wanted = view.center();
-  if (scene.options.horizontal && view.x <= 0) wanted.x = 0;
-  if (!scene.options.horizontal && view.y <= 0) wanted.y = 0;
-  const BoxId nearest = nearest_box(scene, wanted, kFar);
-  if (nearest == kNone) return {};
+  if (scene.is_horizontal() && view.x <= 0) wanted.x = 0;
+  if (!scene.is_horizontal() && view.y <= 0) wanted.y = 0;
+  // Every scene has a box.
+  BoxId nearest = kNone;
+  for (double reach = kFirstReach; nearest == kNone; reach *= 2)
+    nearest = nearest_box(scene, wanted, reach);
   const Target target = scene.boxes[nearest].target();
   if (target.kind != TargetKind::kGroup) return target;
 
   // A group is gone once the graph is drawn flat, but its first node is not.
-  for (NodeId node = 0; node < scene.box_of_node.size(); ++node) {
-    if (scene.box_of_node[node] >= nearest) return {TargetKind::kNode, node};
-  }
-  return {};
-}
-
-Hit hit_at(const Scene& scene, Point point, double reach) {
-  const BoxId under = nearest_box(scene, point, 0);
-  if (under != kNone) return hit_in_box(scene, under, point);
-  const ValueId value = value_at(scene, point, reach);
-  if (value != kNone) return {.target = {TargetKind::kValue, value}, .is_edge = true};
-  const BoxId beside = nearest_box(scene, point, reach);
-  if (beside != kNone) return {scene.boxes[beside].target()};
-
-  Hit hit;
-  for (const Box& box : scene.boxes) {
-    if (box.kind == BoxKind::kFrame && box.rect.contains(point)) hit.surround = box.id;
-  }
-  return hit;
+  return {TargetKind::kNode, scene.group(target.id).first_node};
 }
 
 BoxId far_end(const Scene& scene, ValueId value, const Rect& view) {
   const Point point = view.center();
-  const auto away = [&](BoxId box) { return distance(scene.boxes[box].rect.center(), point); };
+  const auto away = [&](BoxId box) { return distance(scene.rects[box].center(), point); };
   BoxId farthest = kNone;
   for (const Link& link : scene.links) {
     if (link.value != value) continue;
-    const bool sees_source = scene.boxes[link.from].rect.touches(view);
+    const bool sees_source = scene.rects[link.from].touches(view);
     if (!sees_source && away(link.to) < away(link.from)) return link.from;
     if (farthest == kNone || away(link.to) > away(farthest)) farthest = link.to;
   }

@@ -1,5 +1,4 @@
-// One graph as boxes, lines and labels. build_scene() makes it in three steps: outline.cpp says
-// which boxes and links there are, overlay.cpp recolours them, and arrange.cpp places them.
+// A view of a graph, laid out: boxes with their places, and the lines and labels between them.
 #pragma once
 
 #include <array>
@@ -7,67 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "analysis/costs.h"
-#include "model/model.h"
-#include "scene/folding.h"
+#include "overlay/columns.h"
 #include "scene/geometry.h"
 #include "scene/paint.h"
+#include "scene/records.h"
+#include "scene/spatial_index.h"
+#include "view/graph_view.h"
 
 namespace netloupe::scene {
 
-struct Options {
-  bool attributes = false;
-  bool weights = true;
-  bool names = false;
-  bool shapes = true;
-  bool horizontal = false;
-};
-
-enum class TargetKind : uint8_t { kNothing, kNode, kValue, kGroup };
-
-// What can be selected, revealed or held in place. Unlike a box, it outlives a new layout.
-struct Target {
-  TargetKind kind = TargetKind::kNothing;
-  uint32_t id = 0;
-  bool operator==(const Target&) const = default;
-};
-
-enum class BoxKind : uint8_t {
-  kNode,
-  kInput,
-  kCaptured,  // A value of an enclosing graph.
-  kOutput,
-  kGroup,  // Folded.
-  kFrame,  // Around an open group. The next box is its tab.
-  kTab,
-  kNotice,
-};
-
-using BoxId = uint32_t;
-
-struct Box {
-  BoxKind kind = BoxKind::kNode;
-  uint32_t id = 0;  // Of its node, value or group.
-  BoxId frame = kNone;
-  Paint paint = kNeutralPaint;
-  Rect rect;
-
-  Target target() const;
-};
-
-enum class LinkKind : uint8_t {
-  kData,
-  kControl,
-  kOrder,  // Says only which node runs next.
-};
-
-// From a box to one of its users. Links that carry the same value are adjacent.
-struct Link {
-  BoxId from = 0;
-  BoxId to = 0;
-  ValueId value = kNone;
-  LinkKind kind = LinkKind::kData;
-};
+using view::Box;
+using view::BoxId;
+using view::BoxKind;
+using view::GroupId;
+using view::Link;
+using view::LinkKind;
+using view::Target;
+using view::TargetKind;
 
 // A stretch that links of one value share, as in layout::Piece.
 struct Line {
@@ -84,57 +39,47 @@ struct Label {
   Rect rect;
 };
 
-// What a folded group holds. A sum is partial if some of its nodes have an unknown cost.
+// What a folded block or stack holds.
 struct GroupSummary {
-  double macs = 0;
-  double parameters = 0;
-  bool partial_macs = false;
-  bool partial_parameters = false;
+  overlay::Total parameters;
+  overlay::Total macs;
   std::array<uint32_t, kNeutralPaint + 1> nodes_by_paint{};
 };
 
-struct Legend {
-  std::string title;  // Empty without a heat map.
-  std::string low;
-  std::string high;
-};
+struct Scene : view::GraphView {
+  api::SceneOptions options;
 
-struct Scene {
-  const Model* model = nullptr;
-  const Graph* graph = nullptr;
-  const Groups* groups = nullptr;
-  Options options;
+  // What the text of boxes and labels needs to know of the whole.
+  std::vector<GroupSummary> summaries;   // Per group, as far as the last one that has a box.
+  std::vector<uint64_t> arriving_types;  // Per box, a bit for each element type that enters it.
+  std::vector<uint32_t> links_arriving;  // Per box, from others.
+  std::vector<uint32_t> links_leaving;
+  std::string usual_device;
 
   Size size;
-  std::vector<Box> boxes;  // A frame comes before what it holds.
-  std::vector<Link> links;
+  std::vector<Rect> rects;  // Per box.
   std::vector<Line> lines;
   std::vector<Point> points;
   std::vector<Label> labels;
+  SpatialIndex box_index;
+  SpatialIndex line_index;
+  SpatialIndex label_index;
 
-  std::vector<BoxId> box_of_node;       // Its own, or that of the folded group that hides it.
-  std::vector<BoxId> box_of_value;      // For inputs and outputs; else kNone.
-  std::vector<BoxId> box_of_group;      // Its frame, or the box that hides it; kNone if dissolved.
-  std::vector<GroupSummary> summaries;  // Per group.
-  std::string usual_device;
-
-  std::vector<std::string> notes;  // Per box; empty without an overlay.
-  std::vector<std::string> own_colors;
-  Legend legend;
-
+  bool is_horizontal() const { return options.direction == api::FlowDirection::kHorizontal; }
   Curve curve(const Line& line, uint32_t first) const;
   Point end_of(const Line& line) const { return points[line.first_point + line.point_count - 1]; }
-  // Whether a value is drawn as a row in its users, rather than as an edge.
-  bool is_row(ValueId value) const;
+
+  // Those that touch the area, in order.
+  std::vector<BoxId> boxes_in(const Rect& area) const;
+  std::vector<uint32_t> lines_in(const Rect& area) const;
+  std::vector<uint32_t> labels_in(const Rect& area) const;
 };
 
-// The overlay is null, the name of a cost, or a page's annotations. Costs are per node, and may be
-// empty if the graph is flat and the overlay names none. The scene refers to the model and folding.
-Scene build_scene(const Model& model, GraphId graph, const Options& options, const Folding& folding,
-                  const std::vector<Cost>& costs, const Datum& overlay);
+// The columns give the costs of folded groups.
+Scene build_scene(view::GraphView view, const api::SceneOptions& options,
+                  overlay::Columns& columns);
 
-void outline(Scene& scene, const Folding& folding, const std::vector<Cost>& costs);
-void apply_overlay(Scene& scene, const Datum& overlay, const std::vector<Cost>& costs);
+// Gives the scene its size, rects, lines and labels.
 void arrange(Scene& scene);
 
 }  // namespace netloupe::scene

@@ -42,14 +42,11 @@ void decode(Document& document, GraphId graph, ValueId value, uint64_t count) {
   }
 }
 
-void draw(Document& document, GraphId graph, const char* options) {
-  scene::Stage& stage = document.stage();
-  stage.show(cat(R"({"graph":)", graph, ",", options, "}"));
-  stage.opening(R"({"width":800,"height":600})");
-  for (const char* pixel : {"1", "40"}) {
-    stage.view(cat(R"({"area":{"width":9999,"height":9999},"pixel":{"width":)", pixel,
-                   R"(,"height":)", pixel, "}}"));
-  }
+void draw(Document& document, const api::ShowRequest& request) {
+  scene::Picture& picture = document.picture();
+  picture.show(request);
+  picture.opening_camera({800, 600});
+  for (const double pixel : {1, 40}) picture.items_in({0, 0, 9999, 9999}, {pixel, pixel}, {});
 }
 
 void use(Document& document) {
@@ -69,8 +66,11 @@ void use(Document& document) {
       if (tensor && tensor->unavailable.empty()) elements += count;
     }
     if (id >= kMostGraphsDrawn) continue;
-    draw(document, id, R"("options":{"groups":"none","attributes":true,"names":true})");
-    draw(document, id, R"("options":{"groups":"all","direction":"horizontal"},"overlay":"macs")");
+    draw(document, {id, {.attributes = true, .names = true, .groups = view::GroupsMode::kNone}});
+    const api::SceneOptions folded{.direction = api::FlowDirection::kHorizontal,
+                                   .groups = view::GroupsMode::kAll,
+                                   .simplify = view::SimplifyMode::kOn};
+    draw(document, {id, folded, "macs"});
   }
 
   seam::to_json(document.describe_model());

@@ -62,16 +62,22 @@ TEST(LayoutProperties, EachRouteRunsUnbrokenFromItsSourceToItsTarget) {
   });
 }
 
-TEST(LayoutProperties, EdgesArriveAtSeparatePointsFromADirection) {
+TEST(LayoutProperties, ArrowheadsCoincideOrStandApartAndHaveADirection) {
   for_random_pictures([](const Picture& picture) {
-    std::set<std::pair<double, double>> tips;
+    std::vector<Point> tips;
     for (const Piece& piece : picture.drawing.pieces) {
       ASSERT_GE(piece.point_count, 4U);
       ASSERT_EQ(piece.point_count % 3, 1U);
       if (!piece.arrives) continue;
       const Point tip = picture.points(piece).back();
-      ASSERT_TRUE(tips.emplace(tip.x, tip.y).second);
-      ASSERT_NE(tip, picture.points(piece)[piece.point_count - 2]);
+      const Point before = picture.points(piece)[piece.point_count - 2];
+      ASSERT_NE(tip, before);
+      if (before.y >= tip.y) continue;
+      for (const Point other : tips) {
+        ASSERT_TRUE(other == tip || other.y != tip.y ||
+                    std::abs(other.x - tip.x) >= Spacing{}.arrow);
+      }
+      tips.push_back(tip);
     }
   });
 }

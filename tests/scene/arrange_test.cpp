@@ -27,17 +27,18 @@ Model random_model(std::mt19937& random) {
 }
 
 // Three groups of 16 nodes in a row, each with two of 6 inside.
-Folding random_folding(std::mt19937& random) {
-  Folding folding;
+view::Folding random_folding(const Model& model, std::mt19937& random) {
+  view::Groups groups;
   for (GroupId outer = 0; outer < 9; outer += 3) {
-    folding.groups.groups.push_back({"outer", "", kNone, 16});
+    groups.groups.push_back({.node_count = 16, .last_node = 0, .title = "outer"});
     for (GroupId inner = outer + 1; inner <= outer + 2; ++inner) {
-      folding.groups.groups.push_back({"inner", "", outer, 6});
-      folding.groups.group_of.insert(folding.groups.group_of.end(), 6, inner);
-      folding.groups.group_of.insert(folding.groups.group_of.end(), 2, outer);
+      groups.groups.push_back({.parent = outer, .node_count = 6, .last_node = 0, .title = "inner"});
+      groups.group_of.insert(groups.group_of.end(), 6, inner);
+      groups.group_of.insert(groups.group_of.end(), 2, outer);
     }
   }
-  for (int group = 0; group < 9; ++group) folding.folds.push_back(static_cast<Fold>(random() % 3));
+  view::Folding folding = view::fold_all(model.graphs[0], groups, std::nullopt);
+  for (view::Fold& fold : folding.folds) fold = static_cast<view::Fold>(random() % 3);
   return folding;
 }
 
@@ -48,9 +49,9 @@ bool is_inside(const Scene& scene, BoxId box, BoxId frame) {
 
 void expect_boxes_apart_or_nested(const Scene& scene) {
   for (BoxId box = 0; box < scene.boxes.size(); ++box) {
-    const Rect& rect = scene.boxes[box].rect;
+    const Rect& rect = scene.rects[box];
     for (BoxId earlier = 0; earlier < box; ++earlier) {
-      const Rect& other = scene.boxes[earlier].rect;
+      const Rect& other = scene.rects[earlier];
       if (is_inside(scene, box, earlier)) {
         EXPECT_TRUE(other.contains({rect.x, rect.y}) &&
                     other.contains({rect.right(), rect.bottom()}));
@@ -67,26 +68,27 @@ void expect_every_link_drawn_unbroken(const Scene& scene) {
     if (!last.arrives) continue;
     EXPECT_TRUE(drawn.insert(last.link).second);
     const Link& link = scene.links[last.link];
-    EXPECT_TRUE(scene.boxes[link.to].rect.grown(1).contains(scene.end_of(last)));
+    EXPECT_TRUE(scene.rects[link.to].grown(1).contains(scene.end_of(last)));
     const Line* line = &last;
     for (; line->parent != kNone; line = &scene.lines[line->parent]) {
       const Line& parent = scene.lines[line->parent];
       EXPECT_LT(distance(scene.end_of(parent), scene.points[line->first_point]), 0.01);
       EXPECT_EQ(scene.links[parent.link].value, link.value);
     }
-    EXPECT_TRUE(scene.boxes[link.from].rect.grown(1).contains(scene.points[line->first_point]));
+    EXPECT_TRUE(scene.rects[link.from].grown(1).contains(scene.points[line->first_point]));
   }
   EXPECT_EQ(drawn.size(), scene.links.size());
 }
 
 void expect_no_line_through_a_box(const Scene& scene) {
   std::vector<Curve> parts;
-  for (const Box& box : scene.boxes) {
+  for (BoxId id = 0; id < scene.boxes.size(); ++id) {
+    const Box& box = scene.boxes[id];
     if (box.kind == BoxKind::kFrame || box.kind == BoxKind::kTab) continue;
     for (const Line& line : scene.lines) {
-      if (!line.bounds.touches(box.rect)) continue;
+      if (!line.bounds.touches(scene.rects[id])) continue;
       for (uint32_t first = 0; first + 3 < line.point_count; first += 3) {
-        clip_curve(scene.curve(line, first), box.rect.grown(-3), 1, parts);
+        clip_curve(scene.curve(line, first), scene.rects[id].grown(-3), 1, parts);
       }
     }
   }
@@ -98,9 +100,8 @@ TEST(Arrange, KeepsBoxesApartAndLinksWholeWhicheverGroupsAreOpen) {
     SCOPED_TRACE(seed);
     std::mt19937 random(seed);
     const Model model = random_model(random);
-    const Folding folding = random_folding(random);
-    const Scene scene = build_scene(model, 0, {.horizontal = seed % 2 == 1}, folding,
-                                    std::vector<Cost>(kRandomNodes), {});
+    const auto direction = static_cast<api::FlowDirection>(seed % 2);
+    const Scene scene = scene_of(model, random_folding(model, random), {.direction = direction});
     expect_boxes_apart_or_nested(scene);
     expect_every_link_drawn_unbroken(scene);
     expect_no_line_through_a_box(scene);

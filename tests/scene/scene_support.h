@@ -6,7 +6,7 @@
 
 #include "analysis/infer.h"
 #include "model/builder.h"
-#include "scene/face.h"
+#include "scene/box_text.h"
 #include "scene/scene.h"
 
 namespace netloupe::scene {
@@ -85,17 +85,21 @@ inline Model scoped_blocks(int count) {
   return maker.finish();
 }
 
-inline Scene flat_scene(const Model& model, const Options& options = {}, const Datum& overlay = {},
-                        const std::vector<Cost>& costs = {}) {
-  static const Folding flat;
-  return build_scene(model, 0, options, flat, costs, overlay);
+inline Scene scene_of(const Model& model, const view::Folding& folding,
+                      const api::SceneOptions& options) {
+  overlay::Columns columns(model);
+  return build_scene(view::build_view(model, 0, folding), options, columns);
+}
+
+inline Scene flat_scene(const Model& model, const api::SceneOptions& options = {}) {
+  return scene_of(model, view::fold_all(model.graphs[0], {}, std::nullopt), options);
 }
 
 // Each row of a box as "left|right".
 inline std::vector<std::string> rows_of(const Scene& scene, BoxId box) {
   std::vector<std::string> rows;
-  for (const Strip& strip : face_of(scene, box).strips) {
-    rows.push_back(strip.right.empty() ? strip.left : strip.left + "|" + strip.right);
+  for (const Row& row : box_text(scene, box).rows) {
+    rows.push_back(row.right.empty() ? row.left : row.left + "|" + row.right);
   }
   return rows;
 }

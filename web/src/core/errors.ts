@@ -44,15 +44,3 @@ export function translatingErrors<Result>(core: Core, call: () => Result): Resul
     throw crash;
   }
 }
-
-/** An object of the core whose every method translates errors. */
-export function guarded<Bound extends object>(core: Core, bound: Bound): Bound {
-  return new Proxy(bound, {
-    get:
-      (target, method) =>
-      (...parameters: unknown[]) =>
-        translatingErrors(core, () =>
-          Reflect.apply(Reflect.get(target, method) as () => unknown, target, parameters),
-        ),
-  });
-}

@@ -2,7 +2,6 @@
 import type { Document, OpenOptions } from "#wasm/seam.js";
 import { Renderer } from "../picture/renderer.ts";
 import { openDocument } from "./document.ts";
-import { guarded } from "./errors.ts";
 import type { ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
 import { Stage } from "./stage.ts";
@@ -40,7 +39,7 @@ export class Session {
     const { methods, handle } = openDocument(core, file, options);
     this.#file = file;
     this.document = methods;
-    this.renderer = new Renderer(guarded(core, handle.stage()));
+    this.renderer = new Renderer(methods);
     this.stage = new Stage(this.renderer);
     this.#close = () => handle.delete();
   }

@@ -1,15 +1,7 @@
 // `session.stage` of "netloupe/core": the renderer, under the names of the first release.
+import type { BoxLocation, FocusStep, Hit } from "#wasm/seam.js";
 import type { Camera, Point, Rect, Size } from "../picture/camera.ts";
-import type {
-  BoxLocation,
-  ExportInfo,
-  FocusStep,
-  Hit,
-  Renderer,
-  Rendering,
-  SceneRequest,
-  Tile,
-} from "../picture/renderer.ts";
+import type { ExportInfo, Renderer, Rendering, SceneRequest, Tile } from "../picture/renderer.ts";
 import type { Highlight, Target, Viewport } from "../picture/types.ts";
 
 type Place = Omit<BoxLocation, "anchorPoint" | "enclosingGroup"> & {

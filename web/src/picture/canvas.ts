@@ -236,7 +236,7 @@ export class GraphCanvas {
 
   #present(rendering: Rendering): void {
     this.#controller.present(rendering);
-    const { markup, width, height } = legendMarkup(rendering.scene.legend, this.#overlay);
+    const { markup, width, height } = legendMarkup(rendering.scene);
     this.#legend.innerHTML = markup && tag("svg", { width, height }, markup);
     this.#legend.hidden = !markup;
   }

@@ -21,7 +21,7 @@ export async function* svgPieces(
   const request = { graph, options: { ...defaultViewOptions, ...options }, overlay };
   const info = await renderer.beginExport(request);
   try {
-    const legend = legendMarkup(info.legend, overlay, MARGIN);
+    const legend = legendMarkup(info, MARGIN);
     const width = Math.max(info.width, legend.width) + 2 * MARGIN;
     const height = legend.height + info.height + 2 * MARGIN;
     const root = startTag("svg", {

@@ -102,6 +102,8 @@ export function listenToKeys(
     if (!place?.target) return;
     if (place.target.kind === "group") await actions.toggleGroup(place.target.id);
     else if (enters && place.subgraph !== undefined) actions.enter(place.subgraph, place.target.id);
+    else if (enters && place.foldedGroup !== undefined)
+      await actions.toggleGroup(place.foldedGroup);
     else await actions.choose(place.target);
   }
 

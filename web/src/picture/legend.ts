@@ -1,7 +1,7 @@
 // Says what the colours mean while an overlay replaces those of the categories. It needs no DOM.
 import type { Size } from "./camera.ts";
 import { heatTints } from "./palette.ts";
-import type { Legend, Overlay } from "./types.ts";
+import type { SceneInfo } from "./types.ts";
 import { escaped, tag } from "./xml.ts";
 
 const ROW_HEIGHT = 16;
@@ -16,12 +16,9 @@ function roomFor(text: string): number {
 
 /** With its corner at (inset, inset). It has no size if there is nothing to explain. */
 export function legendMarkup(
-  scale: Legend | null,
-  overlay: Overlay | null,
+  { legend: scale, colorKey }: SceneInfo,
   inset = 0,
 ): Size & { markup: string } {
-  const annotations = typeof overlay === "string" ? null : overlay;
-  const keys = annotations?.legend ?? [];
   const legend = { markup: "", width: 0, height: 0 };
 
   /** Ends the row. */
@@ -32,12 +29,12 @@ export function legendMarkup(
     legend.height += ROW_HEIGHT;
   }
 
-  function addSwatch(x: number, paint: Record<string, string | number>): void {
+  function addSwatch(x: number, paint: Record<string, string | number | undefined>): void {
     legend.markup += tag("rect", { x: inset + x, y: inset + legend.height, ...SWATCH, ...paint });
   }
 
-  const title = scale?.title ?? (keys.length > 0 && annotations?.title);
-  if (title) addText(0, String(title), "bold");
+  const title = scale?.title ?? colorKey?.title;
+  if (title) addText(0, title, "bold");
   if (scale) {
     for (const [step, tint] of heatTints.entries()) {
       addSwatch(step * SWATCH_PITCH, {
@@ -53,9 +50,9 @@ export function legendMarkup(
     legend.width = Math.max(legend.width, Math.ceil(right));
     addText(0, scale.low);
   }
-  for (const { color, label } of keys) {
-    addSwatch(0, { color, fill: "currentColor" });
-    addText(SWATCH_PITCH + 4, String(label));
+  for (const { paint, color, label } of colorKey?.entries ?? []) {
+    addSwatch(0, { class: `is-${paint}`, color, fill: "currentColor" });
+    addText(SWATCH_PITCH + 4, label);
   }
   return legend;
 }

@@ -22,6 +22,10 @@ export const categoryColors = {
   neutral: ["#868c99", "#7c8494"],
   terminal: ["#2a3245", "#d5dbe8"],
   group: ["#55628a", "#9aa8d4"],
+  // For the categories of an overlay.
+  good: ["#1d9a52", "#46c980"],
+  warning: ["#c98a00", "#f0b93a"],
+  bad: ["#d92638", "#ff6370"],
 } as const;
 
 const colors = {

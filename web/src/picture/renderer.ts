@@ -1,5 +1,6 @@
-// Turns the scenes of the core into markup. It needs no DOM. Its calls are coarse, so that the page gets a
-// new layout, the camera and the markup of the view in one trip to the worker.
+// Turns the scenes of the core into markup. It needs no DOM. Its calls are coarse, so that the page
+// gets a new layout, the camera and the markup of the view in one trip to the worker.
+import type { BoxLocation, Document, FocusStep, Hit, ShowRequest } from "#wasm/seam.js";
 import {
   type Camera,
   grown,
@@ -10,29 +11,23 @@ import {
   touches,
   viewOf,
 } from "./camera.ts";
-import type { Items } from "./items.ts";
 import { type Layers, markup } from "./markup.ts";
-import type { Highlight, Overlay, SceneInfo, Target, ViewOptions, Viewport } from "./types.ts";
+import type {
+  Annotations,
+  Highlight,
+  Overlay,
+  SceneInfo,
+  Target,
+  ViewOptions,
+  Viewport,
+} from "./types.ts";
 
 /** Pixels drawn beyond each side of the screen, so that a pan finds them ready. */
 export const OVERSCAN = 320;
 /** The origin moves once the view is this many pixels from it, since SVG has single precision. */
 const ORIGIN_RANGE = 30_000;
 
-type Call =
-  | "show"
-  | "mark"
-  | "view"
-  | "opening"
-  | "locate"
-  | "anchor"
-  | "pick"
-  | "jump"
-  | "step"
-  | "beginExport"
-  | "exportPiece";
-
-export type BoundStage = Record<Call, (request: string) => string>;
+export type { BoxLocation, FocusStep, Hit };
 
 export interface SceneRequest {
   graph: number;
@@ -43,30 +38,6 @@ export interface SceneRequest {
   /** Opens the groups that hide it. */
   reveal?: Target;
 }
-
-/** The box that stands for a target. */
-export interface BoxLocation {
-  target: Target | null;
-  rect: Rect;
-  /** The point of the box that stays put when the box grows. */
-  anchorPoint: Point;
-  /** A folded group hides the target, and this is that group's box. */
-  hidden: boolean;
-  text: string;
-  /** The open group around it, and its first subgraph. */
-  enclosingGroup?: number;
-  subgraph?: number;
-}
-
-export interface Hit {
-  target: Target | null;
-  edge: boolean;
-  tip: string;
-  enclosingGroup?: number;
-  subgraph?: number;
-}
-
-export type FocusStep = "onward" | "back" | "previous" | "next" | "first" | "last";
 
 /** The markup of an area, with positions relative to the origin. */
 export interface Tile {
@@ -99,28 +70,59 @@ export function viewportOf(camera: Camera, anchor: BoxLocation | null): Viewport
   };
 }
 
+/** A page may give anything as annotations. What has the wrong type is left out. */
+function cleaned({ nodes, title, unit, legend }: Annotations): Annotations {
+  const text = (given: unknown) => (typeof given === "string" ? given : "");
+  const entries = Object.entries(nodes ?? {}).map(([name, entry]) => [
+    name,
+    {
+      value: Number.isFinite(entry?.value) ? entry.value : undefined,
+      color: text(entry?.color),
+      note: text(entry?.note),
+    },
+  ]);
+  return {
+    nodes: Object.fromEntries(entries),
+    title: text(title),
+    unit: text(unit),
+    legend: legend?.map(({ color, label }) => ({ color: text(color), label: String(label) })),
+  };
+}
+
+function showRequest({ overlay, ...rest }: SceneRequest): ShowRequest {
+  if (!overlay) return rest;
+  return typeof overlay === "string"
+    ? { ...rest, column: overlay }
+    : { ...rest, annotations: cleaned(overlay) };
+}
+
+/** A target may come from a link, and one that can't exist is simply not found. */
+function isPossible(target: Target): boolean {
+  return target.id >= 0 && target.id < 2 ** 32;
+}
+
 export class Renderer {
-  readonly #bound: BoundStage;
+  readonly #document: Document;
   #origin: Point = { x: 0, y: 0 };
 
-  constructor(bound: BoundStage) {
-    this.#bound = bound;
+  constructor(document: Document) {
+    this.#document = document;
   }
 
   /** Shows a graph with nothing marked. */
   open(request: SceneRequest, screen: Size, viewport?: Viewport): Rendering {
-    const scene = this.#call<SceneInfo>("show", request);
+    const scene = this.#document.show(showRequest(request));
     this.mark({ selection: null, highlight: null });
     const camera = this.cameraAt(viewport, screen);
     return { scene, camera, tile: this.tile(camera, screen) };
   }
 
-  /** Lays the graph out again, and holds the view steady. */
+  /** Shows the graph anew, and holds the view steady. A new overlay alone moves nothing. */
   change(request: SceneRequest, before: Camera, screen: Size): Rendering {
     const group: Target | undefined =
       request.toggle === undefined ? undefined : { kind: "group", id: request.toggle };
     const anchor = group ? this.locate(group) : this.#anchor(before, screen);
-    const scene = this.#call<SceneInfo>("show", request);
+    const scene = this.#document.show(showRequest(request));
     let camera = this.cameraAt(anchor ? viewportOf(before, anchor) : undefined, screen);
 
     // A group that is folded from far inside would end up out of view.
@@ -135,7 +137,7 @@ export class Renderer {
   /** Without a viewport, or if its anchor is gone, the camera that a graph opens with. */
   cameraAt(viewport: Viewport | undefined, screen: Size): Camera {
     const base = viewport?.anchor ? this.locate(viewport.anchor)?.anchorPoint : { x: 0, y: 0 };
-    if (!viewport || !base) return this.#call("opening", screen);
+    if (!viewport || !base) return this.#document.openingCamera(screen);
     return { x: base.x + viewport.x, y: base.y + viewport.y, scale: viewport.scale };
   }
 
@@ -147,7 +149,7 @@ export class Renderer {
     const origin = this.#origin;
     const area = grown(viewOf(camera, screen), OVERSCAN / scale);
     const pixel = { width: 1 / scale, height: 1 / scale };
-    const layers = markup(this.#call("view", { area, pixel, origin }));
+    const layers = markup(this.#document.itemsIn(area, pixel, origin));
     return { layers, area, scale, origin, anchor: this.#anchor(camera, screen) };
   }
 
@@ -155,49 +157,49 @@ export class Renderer {
   overview(scene: Size, size: Size): string {
     const area = { x: 0, y: 0, width: scene.width, height: scene.height };
     const pixel = { width: scene.width / size.width, height: scene.height / size.height };
-    const items = this.#call<Items>("view", { area, pixel });
+    const items = this.#document.itemsIn(area, pixel, area);
     return markup({ ...items, frames: [] })
       .flat()
       .join("");
   }
 
   mark(changes: { selection?: Target | null; highlight?: Highlight | null }): void {
-    this.#call("mark", changes);
+    const { selection, highlight } = changes;
+    if (selection !== undefined)
+      this.#document.select(selection && isPossible(selection) ? selection : null);
+    if (highlight !== undefined) this.#document.highlight(highlight);
   }
 
   locate(target: Target): BoxLocation | null {
-    return this.#call("locate", target);
+    return isPossible(target) ? this.#document.locate(target) : null;
   }
 
   hitTest(point: Point, reach: number): Hit {
-    return this.#call("pick", { ...point, reach });
+    return this.#document.hitTest(point, reach);
   }
 
   /** Moves the keyboard's focus to the end of a value's edges that is far from the view. */
   jump(value: number, view: Rect): BoxLocation | null {
-    return this.#call("jump", { value, view });
+    return this.#document.jump(value, view);
   }
 
   /** Without a step, it only finds the keyboard's focus. */
   step(step: FocusStep | undefined, view: Rect): BoxLocation | null {
-    return this.#call("step", { step, view });
+    return this.#document.step(step ?? null, view);
   }
 
   beginExport(request: SceneRequest): ExportInfo {
-    return this.#call("beginExport", request);
+    const { id, pieces, scene } = this.#document.beginExport(showRequest(request));
+    return { ...scene, export: id, pieces };
   }
 
   /** Asking for a piece past the last one ends the export. */
   exportPiece(id: number, piece: number): string {
-    const items = this.#call<Items | null>("exportPiece", { export: id, piece });
+    const items = this.#document.exportPiece(id, piece);
     return (items ? markup(items).flat() : []).map((element) => `${element}\n`).join("");
   }
 
   #anchor(camera: Camera, screen: Size): BoxLocation | null {
-    return this.#call("anchor", viewOf(camera, screen));
-  }
-
-  #call<Answer>(name: Call, request: object): Answer {
-    return JSON.parse(this.#bound[name](JSON.stringify(request)));
+    return this.#document.anchor(viewOf(camera, screen));
   }
 }

@@ -1,0 +1,118 @@
+#include "scene/value_text.h"
+
+#include <cmath>
+
+#include "io/error.h"
+#include "io/text.h"
+#include "scene/font.h"
+#include "tensor/reader.h"
+
+namespace netloupe::scene {
+namespace {
+
+constexpr size_t kLongestSymbol = 17;
+constexpr uint64_t kMostShownIntegers = 6;
+constexpr int kShownDigits = 4;
+// A file up to this size is in memory. In a larger one, each constant could cost a slow read.
+constexpr uint64_t kLargestFileWithShownValues = 8 << 20;
+
+bool is_quick_to_read(const Value& value) {
+  if (!value.tensor || !value.tensor->unavailable.empty()) return false;
+  const Source* file = value.tensor->bytes.source();
+  return file == nullptr || file->size() <= kLargestFileWithShownValues;
+}
+
+// Exporters write "to the end" and "from the start" as the extremes of an integer type.
+std::string integer_text(int64_t number) {
+  if (number >= INT64_MAX - 1 || number == INT32_MAX) return "∞";
+  if (number <= INT64_MIN + 1 || number == INT32_MIN || number == -INT32_MAX) return "-∞";
+  return cat(number);
+}
+
+std::optional<double> single_real(const Value& value) {
+  if (!is_quick_to_read(value) || element_count(value.tensor->dims) != 1) return std::nullopt;
+  try {
+    double number = 0;
+    TensorReader::dequantizing(value).read_real(0, {&number, 1});
+    return number;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+// A single number, or a short list of integers such as a shape or axes; else empty.
+std::string numbers_text(const Value& value) {
+  if (!is_quick_to_read(value)) return {};
+  if (is_float(value.tensor->type) || value.quantization) {
+    const std::optional<double> number = single_real(value);
+    return number ? overlay::rounded_real_text(*number, kShownDigits) : "";
+  }
+  if (!is_integer(value.tensor->type) || value.tensor->dims.size() > 1) return {};
+  std::string text;
+  for (const int64_t number : read_ints(value.tensor, kMostShownIntegers).value_or(Ints{})) {
+    text += cat(text.empty() ? "" : ", ", integer_text(number));
+  }
+  return text.size() <= kLongestCell ? text : "";
+}
+
+// "f32" for "float32", as compilers write it.
+std::string short_type_text(const Value& value) {
+  std::string text = replaced(value.type_text(), "float", "f");
+  return replaced(replaced(text, "uint", "u"), "int", "i");
+}
+
+std::string type_and_shape_text(const Value& value) {
+  if (!value.shape) return short_type_text(value);
+  if (value.shape->empty()) return std::string(trim(short_type_text(value) + " scalar"));
+  return cat(short_type_text(value), "[", short_shape_text(value), "]");
+}
+
+}  // namespace
+
+std::string short_shape_text(const Value& value) {
+  if (!value.shape) return {};
+  const auto is_long = [](const Dim& dim) { return dim.symbol.size() > kLongestSymbol; };
+  if (std::ranges::none_of(*value.shape, is_long)) return shape_text(*value.shape);
+  Shape shortened;
+  for (const Dim& dim : *value.shape) {
+    shortened.push_back({dim.size, shown_text(dim.symbol, kLongestSymbol)});
+  }
+  return shape_text(shortened);
+}
+
+std::string weight_text(const Value& value) {
+  const std::string numbers = numbers_text(value);
+  return numbers.empty() ? type_and_shape_text(value) : numbers;
+}
+
+std::string weight_text(const Scene& scene, const simplify::Weight& weight) {
+  const Value& stored = scene.graph->values[weight.stored];
+  // The stored numbers are not what the node computes with.
+  return weight.stored == weight.operand ? weight_text(stored) : type_and_shape_text(stored);
+}
+
+Size Caption::size() const {
+  const double type_width = type.empty() ? 0 : text_width(type + " ", {kRowFont.size, true});
+  const double last_line = type_width + text_width(shape, kRowFont);
+  const int lines = (name.empty() ? 0 : 1) + (last_line == 0 ? 0 : 1);
+  return {std::ceil(std::max(text_width(name, kRowFont), last_line)), lines * kLabelLineHeight};
+}
+
+Caption caption_of(const Scene& scene, ValueId value) {
+  // An input or an output says it all in its own box.
+  if (scene.box_of_value[value] != kNone) return {};
+  const Value& subject = scene.graph->values[value];
+  Caption caption;
+  if (scene.options.names) caption.name = shown_text(subject.name, kLongestName);
+  if (!scene.options.shapes) return caption;
+  caption.shape = shown_text(short_shape_text(subject), kLongestName);
+  const uint64_t arriving = scene.arriving_types[scene.box_of_node[subject.producer]];
+  // Nothing is known to change after a value of unknown type.
+  const uint64_t same_or_unknown = uint64_t{1} << static_cast<int>(subject.type) | 1;
+  if (subject.type != ElementType::kUnknown && (arriving & same_or_unknown) == 0) {
+    caption.type = type_name(subject.type);
+  }
+  return caption;
+}
+
+}  // namespace netloupe::scene

@@ -1,0 +1,33 @@
+// What the picture says of a value: in a weight's row, and beside an edge.
+#pragma once
+
+#include <string>
+
+#include "scene/scene.h"
+
+namespace netloupe::scene {
+
+inline constexpr size_t kLongestName = 64;
+inline constexpr size_t kLongestCell = 32;
+inline constexpr double kLabelLineHeight = 11;
+
+// Empty if it is unknown. Long symbols are shortened one by one, so that no dimension is lost.
+std::string short_shape_text(const Value& value);
+
+// The numbers of a small constant; else its type and shape, as in "f32[64×3×7×7]".
+std::string weight_text(const Value& value);
+// The same for a constant that is converted on its way to the node that uses it.
+std::string weight_text(const Scene& scene, const simplify::Weight& weight);
+
+// The label of an edge.
+struct Caption {
+  std::string name;
+  std::string type;  // Only where it is none of the types that entered the edge's source.
+  std::string shape;
+
+  Size size() const;
+};
+
+Caption caption_of(const Scene& scene, ValueId value);
+
+}  // namespace netloupe::scene

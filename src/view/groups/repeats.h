@@ -1,0 +1,25 @@
+// Runs that repeat one structure, for graphs whose names say nothing.
+#pragma once
+
+#include "view/groups/sequence.h"
+
+namespace netloupe::view {
+
+class Repeats {
+ public:
+  Repeats(const Graph& graph, const Sequence& sequence);
+
+  // The blocks of the repetition that covers most of the run, in order; none if
+  // nothing repeats. Blocks may differ a little, and meet where the fewest edges cross.
+  std::vector<Run> find(const Run& within) const;
+
+ private:
+  struct Recurrence;
+  Recurrence widest_recurrence(const Run& within) const;
+  uint32_t best_lead(const Recurrence& recurrence, const Run& within) const;
+
+  const Sequence& sequence_;
+  std::vector<uint32_t> types_;  // By position.
+};
+
+}  // namespace netloupe::view
