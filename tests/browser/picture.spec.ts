@@ -73,6 +73,7 @@ test("a click on an edge lights all the edges of its value", async ({ page }) =>
 
 test("a group opens and folds under the pointer", async ({ page }) => {
   await openWith(page, { groups: "all" }, chain(60));
+  await page.locator("[data-group]").filter({ hasText: "block ×6" }).locator(".nl-title").click();
   const group = page.locator("[data-group]").filter({ hasText: "block2" });
   await expect(group).toContainText("10 nodes");
   const title = await middle(group.locator(".nl-title"));

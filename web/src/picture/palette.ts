@@ -24,7 +24,7 @@ export const categoryColors = {
   group: ["#55628a", "#9aa8d4"],
   // For the categories of an overlay.
   good: ["#1d9a52", "#46c980"],
-  warning: ["#c98a00", "#f0b93a"],
+  warning: ["#b57a00", "#f0b93a"],
   bad: ["#d92638", "#ff6370"],
 } as const;
 
