@@ -5,7 +5,7 @@ import { baseName, type GivenFile } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
 import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
-import type { OperatorTable } from "../core/types.ts";
+import type { OperatorTable, ProfileInfo } from "../core/types.ts";
 import { quickSource } from "./blobs.ts";
 import { callingThrough } from "./calling-through.ts";
 import { fetchFile, fetchText } from "./download.ts";
@@ -45,13 +45,6 @@ async function gather(sources: FileSource[], tryRanges: boolean): Promise<GivenF
   return files;
 }
 
-async function loadProfile(session: Session, source: FileSource): Promise<void> {
-  const [file] = await gather([source], false);
-  if (!file) return;
-  report({ phase: "read", loaded: 0, total: null });
-  session.loadProfile({ name: baseName(file.path), bytes: file.bytes });
-}
-
 class Host {
   session: Session | undefined;
   comparedSession: Session | undefined;
@@ -82,7 +75,7 @@ class Host {
   async open(request: OpenRequest): Promise<OpenedModels> {
     const operators = await Promise.all((request.operators ?? []).map(readTable));
     const session = await this.#openSession(request.files, operators);
-    if (request.profile) await loadProfile(session, request.profile);
+    const profile = request.profile ? await this.#loadProfile(session, request.profile) : null;
     const compared = request.compare?.length
       ? await this.#openSession(request.compare, operators)
       : undefined;
@@ -93,8 +86,17 @@ class Host {
     return {
       model: session.model(),
       compared: compared?.model() ?? null,
-      profile: session.profile(),
+      profile,
     };
+  }
+
+  async #loadProfile(session: Session, source: FileSource): Promise<ProfileInfo | null> {
+    const [file] = await gather([source], false);
+    if (!file) return null;
+    report({ phase: "read", loaded: 0, total: null });
+    return this.withParts(() =>
+      session.loadProfile({ name: baseName(file.path), bytes: file.bytes }),
+    );
   }
 
   async #openSession(
