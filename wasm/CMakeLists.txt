@@ -17,7 +17,7 @@ target_link_options(netloupe PRIVATE
 # seam.d.ts declares the methods of document/methods.h, and all that they take and return.
 add_executable(declare_seam tools/declare_seam.cpp)
 target_link_libraries(declare_seam PRIVATE document)
-target_link_options(declare_seam PRIVATE -fwasm-exceptions -O0 -sENVIRONMENT=node -sFILESYSTEM=0
+target_link_options(declare_seam PRIVATE -fwasm-exceptions -O0 -sENVIRONMENT=node -sFILESYSTEM=0 -sASSERTIONS=0
                     "$<$<CONFIG:MinSizeRel>:-flto>" -Wno-version-check)
 set_target_properties(declare_seam PROPERTIES SUFFIX .cjs)
 add_custom_command(TARGET declare_seam POST_BUILD
