@@ -14,6 +14,15 @@ endfunction()
 header_library(flatbuffers flatbuffers.h)
 header_library(rapidjson reader.h)
 
+find_path(PUGIXML_FOLDER pugixml.cpp HINTS $ENV{PUGIXML_SOURCE}/src NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+add_library(pugixml STATIC ${PUGIXML_FOLDER}/pugixml.cpp)
+target_include_directories(pugixml SYSTEM PUBLIC ${PUGIXML_FOLDER})
+# Keeps streams and XPath out of the module, and the builder's folders out of its assertions.
+target_compile_definitions(pugixml PUBLIC PUGIXML_NO_STL PUGIXML_NO_XPATH)
+target_compile_options(pugixml PRIVATE -w -fmacro-prefix-map=${PUGIXML_FOLDER}=pugixml
+                       $<$<CONFIG:MinSizeRel>:-Oz> -fno-c++-static-destructors)
+set_target_properties(pugixml PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+
 if(EMSCRIPTEN)
   # Keeps streams out of the module.
   target_compile_definitions(flatbuffers_headers INTERFACE FLATBUFFERS_PREFER_PRINTF=1)

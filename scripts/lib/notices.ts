@@ -68,6 +68,7 @@ function compiledNotices(): Notice[] {
       text: `${headerNotice("flatbuffers/flatbuffers.h")}\n\n${apacheTerms}`,
     },
     { title: "RapidJSON", text: `${headerNotice("rapidjson/rapidjson.h")}\n\n${mitTerms}` },
+    { title: "pugixml", text: read(toolchainFolder("PUGIXML_SOURCE"), "LICENSE.md") },
     { title: "Emscripten", text: read(emscripten, "LICENSE") },
     { title: "musl", text: read(system, "libc/musl/COPYRIGHT") },
     { title: "libc++", text: read(system, "libcxx/LICENSE.TXT") },

@@ -6,6 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${NETLOUPE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/netloupe}
 protobuf_version=3.21.12
 protobuf_sha256=930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53
+pugixml_version=1.13
+pugixml_sha256=5c5ad5d7caeb791420408042a7d88c2c6180781bf218feca259fd9d840a888e1
 
 step() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -33,31 +35,34 @@ install_prefix() {
   echo "$*" >"$prefix/.packages"
 }
 
+# download_from_debian FOLDER NAME VERSION
 # Uses a private copy of the machine's apt sources, so it needs no root and changes nothing.
-download_protobuf_from_debian() (
+download_from_debian() (
   cd "$1" && command -v apt-get >/dev/null || exit 1
   mkdir -p sources lists/partial
   sed 's/^Types:.*/Types: deb-src/' /etc/apt/sources.list.d/debian.sources >sources/debian.sources || exit 1
   options=(-qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/sources"
     -o "Dir::State::Lists=$PWD/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
-  apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only protobuf &&
-    mv "protobuf_$protobuf_version.orig.tar.gz" protobuf.tar.gz
+  apt-get "${options[@]}" update && apt-get "${options[@]}" source --download-only "$2" &&
+    mv "$2_$3.orig.tar.gz" source.tar.gz
 )
 
-# WebAssembly needs protobuf-lite built from source, which conda-forge doesn't package.
-install_protobuf_source() {
-  [ -d "$PROTOBUF_SOURCE" ] && return
-  step "Downloading the source of protobuf $protobuf_version"
-  local work=$cache/download
+# install_source OWNER NAME VERSION SHA256 makes $cache/NAME-VERSION, from Debian or else GitHub.
+# WebAssembly needs its libraries built from source, which conda-forge doesn't package.
+install_source() {
+  local owner=$1 name=$2 version=$3 sha256=$4
+  local folder=$cache/$name-$version work=$cache/download
+  [ -d "$folder" ] && return
+  step "Downloading the source of $name $version"
   rm -rf "$work"
   mkdir -p "$work/source"
-  download_protobuf_from_debian "$work" >/dev/null 2>&1 ||
-    curl --fail --silent --show-error --location --output "$work/protobuf.tar.gz" \
-      "https://github.com/protocolbuffers/protobuf/archive/refs/tags/v$protobuf_version.tar.gz"
-  [ "$(cmake -E sha256sum "$work/protobuf.tar.gz" | cut -d' ' -f1)" = "$protobuf_sha256" ] ||
-    die "the protobuf archive in $work does not have the expected SHA-256"
-  tar -xzf "$work/protobuf.tar.gz" -C "$work/source" --strip-components=1
-  mv "$work/source" "$PROTOBUF_SOURCE"
+  download_from_debian "$work" "$name" "$version" >/dev/null 2>&1 ||
+    curl --fail --silent --show-error --location --output "$work/source.tar.gz" \
+      "https://github.com/$owner/$name/archive/refs/tags/v$version.tar.gz"
+  [ "$(cmake -E sha256sum "$work/source.tar.gz" | cut -d' ' -f1)" = "$sha256" ] ||
+    die "the archive of $name in $work does not have the expected SHA-256"
+  tar -xzf "$work/source.tar.gz" -C "$work/source" --strip-components=1
+  mv "$work/source" "$folder"
   rm -rf "$work"
 }
 
@@ -90,7 +95,9 @@ export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 export EMSCRIPTEN=$cache/tools/lib/emscripten-4.0.9
 export EM_BINARYEN_ROOT=$cache/binaryen
 export PROTOBUF_SOURCE=$cache/protobuf-$protobuf_version
+export PUGIXML_SOURCE=$cache/pugixml-$pugixml_version
 
-install_protobuf_source
+install_source protocolbuffers protobuf "$protobuf_version" "$protobuf_sha256"
+install_source zeux pugixml "$pugixml_version" "$pugixml_sha256"
 install_node_packages "$root"
 cd "$root" || exit 1

@@ -35,14 +35,17 @@ function mutated(original: Buffer, random: (below: number) => number): Buffer {
 
 const files = fs
   .readdirSync(folder, { recursive: true, withFileTypes: true })
-  .filter((entry) => entry.isFile() && !/\.(tsv|md|data|weight|bin)$|^expected/.test(entry.name))
+  .filter(
+    (entry) =>
+      entry.isFile() && !/\.(tsv|md|data|weight)$|(?<!\.param)\.bin$|^expected/.test(entry.name),
+  )
   .map((entry) => path.join(entry.parentPath, entry.name))
   .sort();
 
 function caseFiles(index: number) {
   const file = files[index % files.length];
-  const stem = file.replace(/\.tnn(proto|model)$/, "");
-  const companions = [".tnnproto", ".tnnmodel", ".weight", ".data"]
+  const stem = file.replace(/\.(tnnproto|tnnmodel|param|param\.bin|xml)$/, "");
+  const companions = [".tnnproto", ".tnnmodel", ".weight", ".data", ".bin"]
     .map((ending) => stem + ending)
     .filter((other) => other !== file && fs.existsSync(other));
   return [file, ...companions].map((name) => ({

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "formats/onnx/decoders.h"
 #include "formats/onnx/schema.h"
 #include "formats/onnx/types.h"
 
@@ -52,22 +53,6 @@ bool is_binary(const std::string& name, const Field& content) {
   if (content.size() <= kLongestPath) return false;
   return name == "ep_cache_context" || content.bytes().head(kLongestPath).contains('\0');
 }
-
-class StringList final : public Decoder {
- public:
-  explicit StringList(List strings) : strings_(std::move(strings)) {}
-
-  std::vector<std::string> read_strings(uint64_t first, size_t count) const override {
-    std::vector<std::string> texts;
-    for (const Datum& item : std::span(strings_).subspan(static_cast<size_t>(first), count)) {
-      texts.emplace_back(item.as_text());
-    }
-    return texts;
-  }
-
- private:
-  List strings_;
-};
 
 Range range_of(std::span<const std::byte> bytes) {
   return Range::of_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
@@ -142,10 +127,13 @@ TensorPtr constant_tensor(const Attribute& attribute) {
     tensor.type = ElementType::kFloat32;
     tensor.bytes = range_of(std::as_bytes(std::span(numbers)));
   } else if (attribute.name.starts_with("value_string")) {
-    List strings = value.get<List>() ? *value.get<List>() : List{value};
+    std::vector<std::string> strings;
+    for (const Datum& item : value.get<List>() ? value.items() : std::span(&value, 1)) {
+      strings.emplace_back(item.as_text());
+    }
     count = strings.size();
     tensor.type = ElementType::kString;
-    tensor.decoder = std::make_shared<StringList>(std::move(strings));
+    tensor.decoder = string_list_decoder(std::move(strings));
   } else {
     return nullptr;
   }

@@ -139,6 +139,19 @@ class SparseDecoder final : public Decoder {
   mutable Ints positions_;
 };
 
+class StringList final : public Decoder {
+ public:
+  explicit StringList(std::vector<std::string> strings) : strings_(std::move(strings)) {}
+
+  std::vector<std::string> read_strings(uint64_t first, size_t count) const override {
+    const auto wanted = std::span(strings_).subspan(static_cast<size_t>(first), count);
+    return {wanted.begin(), wanted.end()};
+  }
+
+ private:
+  std::vector<std::string> strings_;
+};
+
 }  // namespace
 
 TypedField typed_field(ElementType type) {
@@ -161,8 +174,24 @@ std::shared_ptr<const Decoder> typed_field_decoder(Range message, ElementType ty
   return std::make_shared<TypedFieldDecoder>(std::move(message), type);
 }
 
-std::shared_ptr<const Decoder> sparse_decoder(TensorPtr values, TensorPtr indices, Ints dims) {
-  return std::make_shared<SparseDecoder>(std::move(values), std::move(indices), std::move(dims));
+TensorPtr sparse_tensor(const TensorPtr& values, const TensorPtr& indices, Ints dims) {
+  Tensor tensor{.type = values->type,
+                .dims = std::move(dims),
+                .bytes = values->bytes,
+                .encoding = "sparse",
+                .unavailable = values->unavailable,
+                .stored_size = values->stored_bytes() + indices->stored_bytes()};
+  tensor.decoder = std::make_shared<SparseDecoder>(values, indices, tensor.dims);
+  if (tensor.type == ElementType::kString) tensor.unavailable = "sparse strings are not read";
+  if (const Limit& limit = limits::kExpandedElements; element_count(tensor.dims) > limit.most) {
+    tensor.unavailable =
+        cat("it is past netloupe's limit of ", count_text(limit.most), " ", limit.what);
+  }
+  return seal(std::move(tensor));
+}
+
+std::shared_ptr<const Decoder> string_list_decoder(std::vector<std::string> strings) {
+  return std::make_shared<StringList>(std::move(strings));
 }
 
 }  // namespace netloupe::onnx

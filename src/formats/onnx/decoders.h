@@ -21,6 +21,8 @@ TypedField typed_field(ElementType type);
 std::shared_ptr<const Decoder> typed_field_decoder(Range message, ElementType type);
 
 // `indices` has a flat position, or a row of coordinates, for each of `values`.
-std::shared_ptr<const Decoder> sparse_decoder(TensorPtr values, TensorPtr indices, Ints dims);
+TensorPtr sparse_tensor(const TensorPtr& values, const TensorPtr& indices, Ints dims);
+
+std::shared_ptr<const Decoder> string_list_decoder(std::vector<std::string> strings);
 
 }  // namespace netloupe::onnx

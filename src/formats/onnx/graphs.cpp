@@ -4,36 +4,13 @@
 
 #include "formats/onnx/attributes.h"
 #include "formats/onnx/schema.h"
+#include "formats/onnx/scopes.h"
 #include "formats/onnx/types.h"
 
 namespace netloupe::onnx {
-namespace {
 
 using proto::Field;
 using proto::Message;
-
-// Inputs with an initializer are weights. A subgraph's inputs bind by position, so there only the
-// last ones can go.
-void remove_initialized_inputs(Graph& graph) {
-  const auto is_constant = [&](ValueId input) { return graph.values[input].constant; };
-  if (graph.kind == GraphKind::kMain) std::erase_if(graph.inputs, is_constant);
-  while (!graph.inputs.empty() && is_constant(graph.inputs.back())) graph.inputs.pop_back();
-}
-
-void describe_capture(Value& inner, const Value& outer, Budget& budget) {
-  if (outer.shape)
-    budget.spend(sizeof(Dim) * outer.shape->size() + shape_text(*outer.shape).size());
-  budget.spend(outer.type_label.size());
-  if (outer.shape) inner.shape = outer.shape;
-  if (!outer.type_text().empty()) {
-    inner.type = outer.type;
-    inner.type_label = outer.type_label;
-  }
-  inner.constant = outer.constant;
-  inner.tensor = outer.tensor;
-}
-
-}  // namespace
 
 void GraphReader::read_graph(const Message& message) {
   Graph& graph = graph_.graph();
@@ -73,7 +50,7 @@ void GraphReader::read_graph(const Message& message) {
   }
   for (const Field& field : declarations) read_declaration(field);
   remove_initialized_inputs(graph);
-  if (depth_ == 0 && !message.is_cut()) warn_of_free_values();
+  if (depth_ == 0 && !message.is_cut()) warn_of_free_values(graph_.graph(), model_);
 }
 
 void GraphReader::add_initializer(NamedTensor initializer) {
@@ -146,7 +123,7 @@ void GraphReader::read_function(const Message& message) {
     const ValueId id = graph_.find(info[value_info_proto::kName].text());
     if (id != kNone) read_value_info(info, graph_.value(id), model_);
   }
-  warn_of_free_values();
+  warn_of_free_values(graph_.graph(), model_);
 }
 
 GraphId GraphReader::read_subgraph(const Message& message, const std::string& role,
@@ -158,48 +135,8 @@ GraphId GraphReader::read_subgraph(const Message& message, const std::string& ro
 
   GraphReader reader(context_, opsets_, subgraph, depth_ + 1);
   within([&] { reader.read_graph(message); }, printable(role));
-  // A name that this graph lacks too becomes free here, and so passes on outwards.
-  for (const ValueId id : reader.free_values()) {
-    subgraph.value(id).captured = true;
-    captures.push_back(graph_.named(subgraph.value(id).name));
-  }
+  capture_free_values(subgraph.graph(), graph_, captures);
   return subgraph.id();
-}
-
-std::vector<ValueId> GraphReader::free_values() {
-  const Graph& graph = graph_.graph();
-  Bytes is_bound(graph.values.size());
-  for (const ValueId input : graph.inputs) is_bound[input] = 1;
-  for (const Node& node : graph.nodes) {
-    for (const Port& port : node.outputs) {
-      for (const ValueId output : port.values) is_bound[output] = 1;
-    }
-  }
-  std::vector<ValueId> free;
-  for (ValueId id = 0; id < graph.values.size(); ++id) {
-    if (is_bound[id] == 0 && !graph.values[id].constant) free.push_back(id);
-  }
-  return free;
-}
-
-void GraphReader::warn_of_free_values() {
-  const std::vector<ValueId> free = free_values();
-  if (free.empty()) return;
-  model_.warn(cat("Nothing in graph ", in_quotes(graph_.graph().name), " defines the value ",
-                  in_quotes(graph_.value(free[0]).name),
-                  free.size() > 1 ? cat(" and ", free.size() - 1, " more.") : "."));
-}
-
-// A graph comes after the one that encloses it, so one pass reaches every level.
-void describe_captures(const Context& context) {
-  for (GraphId id = 0; id < context.enclosing_graphs.size(); ++id) {
-    if (context.enclosing_graphs[id] == kNone) continue;
-    GraphBuilder& enclosing = context.model.graph(context.enclosing_graphs[id]);
-    for (Value& value : context.model.graph(id).graph().values) {
-      if (!value.captured) continue;
-      describe_capture(value, enclosing.value(enclosing.find(value.name)), context.model.budget());
-    }
-  }
 }
 
 }  // namespace netloupe::onnx

@@ -43,9 +43,6 @@ class GraphReader {
   void add_node(Node node, const std::string& overload, std::vector<ValueId> captures);
   void add_initializer(NamedTensor initializer);
   void read_declaration(const proto::Field& field);
-  // Those that it uses, but neither receives, holds nor computes.
-  std::vector<ValueId> free_values();
-  void warn_of_free_values();
 
   Context& context_;
   ModelBuilder& model_;
@@ -57,8 +54,5 @@ class GraphReader {
   std::vector<ValueId> outputs_;
   bool has_reference_ = false;
 };
-
-// Gives captured values the types and tensors that they have in the enclosing graphs.
-void describe_captures(const Context& context);
 
 }  // namespace netloupe::onnx

@@ -5,6 +5,7 @@
 #include "formats/onnx/attributes.h"
 #include "formats/onnx/graphs.h"
 #include "formats/onnx/schema.h"
+#include "formats/onnx/scopes.h"
 #include "formats/onnx/types.h"
 
 namespace netloupe::onnx {
@@ -138,11 +139,7 @@ void GraphReader::add_node(Node node, const std::string& overload, std::vector<V
     name_ports(added.outputs, function, function.graph().outputs);
   }
   add_attribute_constants(added, graph_);
-  if (captures.empty()) return;
-  // Sibling subgraphs often capture the same value.
-  std::ranges::sort(captures);
-  captures.erase(std::ranges::unique(captures).begin(), captures.end());
-  added.inputs.push_back({.name = "captured", .values = std::move(captures), .implicit = true});
+  add_captures(added, std::move(captures));
 }
 
 }  // namespace netloupe::onnx

@@ -8,6 +8,7 @@
 #include "formats/onnx/quantization.h"
 #include "formats/onnx/recognize.h"
 #include "formats/onnx/schema.h"
+#include "formats/onnx/scopes.h"
 #include "formats/onnx/types.h"
 #include "formats/onnx/usage.h"
 
@@ -103,10 +104,12 @@ void read(const Input& input, ModelBuilder& model) {
            in_quotes(function.graph().name));
   }
   for (const Message& training : parts.training) read_training(training, main);
-  describe_captures(context);
+  describe_captures(context.enclosing_graphs, model);
   attach_quantization(model, input.bytes);
   describe_usage(model.model().metadata, model.graph(0).graph());
 }
+
+}  // namespace
 
 std::string documentation(const Node& node) {
   const Operator& schema = *node.schema;
@@ -119,8 +122,6 @@ std::string documentation(const Node& node) {
   std::erase(domain, '.');
   return cat("https://onnx.ai/onnx/operators/onnx_", domain, "_", schema.name, ".html");
 }
-
-}  // namespace
 
 const Format kFormat{.name = "onnx",
                      .recognize = recognize,

@@ -6,4 +6,6 @@ namespace netloupe::onnx {
 
 extern const Format kFormat;
 
+std::string documentation(const Node& node);
+
 }  // namespace netloupe::onnx

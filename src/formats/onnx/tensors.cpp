@@ -87,20 +87,7 @@ NamedTensor TensorFinder::sparse(const Message& message) {
   const TensorPtr values = named.tensor;
   const Message stored_indices = message[sparse_proto::kIndices];
   const TensorPtr indices = stored_indices ? dense(stored_indices).tensor : seal({});
-
-  Tensor tensor{.type = values->type,
-                .dims = message.integers(sparse_proto::kDims),
-                .bytes = values->bytes,
-                .encoding = "sparse",
-                .unavailable = values->unavailable,
-                .stored_size = values->stored_bytes() + indices->stored_bytes()};
-  tensor.decoder = sparse_decoder(values, indices, tensor.dims);
-  if (tensor.type == ElementType::kString) tensor.unavailable = "sparse strings are not read";
-  if (const Limit& limit = limits::kExpandedElements; element_count(tensor.dims) > limit.most) {
-    tensor.unavailable =
-        cat("it is past netloupe's limit of ", count_text(limit.most), " ", limit.what);
-  }
-  named.tensor = seal(std::move(tensor));
+  named.tensor = sparse_tensor(values, indices, message.integers(sparse_proto::kDims));
   return named;
 }
 

@@ -97,6 +97,10 @@ ElementType read_element_type(int64_t number, ModelBuilder& model) {
 std::string type_text(const Message& type, ModelBuilder& model, uint32_t depth) {
   Value value;
   read_type(type, value, model, depth);
+  return nested_type_text(value);
+}
+
+std::string nested_type_text(const Value& value) {
   std::string text(value.type_text().empty() ? "unknown" : value.type_text());
   if (value.shape && !value.shape->empty()) text += cat("[", shape_text(*value.shape), "]");
   return text;

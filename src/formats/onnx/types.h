@@ -13,6 +13,8 @@ ElementType read_element_type(int64_t number, ModelBuilder& model);
 
 // A TypeProto for people: "sequence<map<int64, float32>>".
 std::string type_text(const proto::Message& type, ModelBuilder& model, uint32_t depth = 0);
+// The type and the shape of a value, as they stand inside such a text: "float32[1×3]".
+std::string nested_type_text(const Value& value);
 
 // A constant keeps its tensor's type and shape.
 void read_value_info(const proto::Message& info, Value& value, ModelBuilder& model);
