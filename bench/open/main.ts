@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import send from "send";
-import { frameWork, inFreshTab, listen, peakMebibytes, percentile, settle } from "./browser.ts";
+import { frameWork, inFreshTab, peakMebibytes, percentile, settle } from "./browser.ts";
 import { checkSpeed, farEnd } from "./core.ts";
 import { generated, root, withHeavy } from "./models.ts";
-import { domSize, netloupe, netron, type Viewer, wheel, whenLoaded } from "./viewers.ts";
+import { openByUrl } from "./url.ts";
+import { domSize, netloupe, netron, type Viewer, wheel } from "./viewers.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -128,30 +128,21 @@ const sections: Record<string, () => Promise<void>> = {
   },
 
   async url() {
-    table("1 GB by URL", "ms", "Share of its bytes sent, %");
+    table(
+      "1 GB by URL",
+      "On loopback, ms",
+      "At 40 ms, ms",
+      "Requests",
+      "Share of its bytes sent, %",
+    );
+    const report = async (name: string, file: string) => {
+      const [near, far] = [await openByUrl(ours, file, 0), await openByUrl(ours, file, 40)];
+      row(name, near.ms, far.ms, `${far.requests}`, far.bytes / 1e7);
+    };
     for (const format of formats) {
-      await withHeavy(format, 300, 1e9, async ([file = ""]) => {
-        let sent = 0;
-        const origin = await listen((request, response) => {
-          response.setHeader("Access-Control-Allow-Origin", "*");
-          const before = request.socket.bytesWritten;
-          response.on("close", () => {
-            sent += request.socket.bytesWritten - before;
-          });
-          send(request, request.url ?? "", { root: path.dirname(file) }).pipe(response);
-        });
-        const ms = await inFreshTab(async (tab) => {
-          await tab.page.goto(`${ours.origin}/?groups=none`);
-          await settle(tab);
-          return tab.page.evaluate<number>(`new Promise((resolve, reject) => {
-            const start = performance.now();
-            (${whenLoaded})(() => resolve(performance.now() - start), reject);
-            document.querySelector("netloupe-viewer").src = "${origin}/${path.basename(file)}";
-          })`);
-        });
-        row(format, ms, sent / 1e7);
-      });
+      await withHeavy(format, 300, 1e9, ([file = ""]) => report(format, file));
     }
+    await report("onnx, a transformer", generated("transformer", 3000, 1000));
   },
 
   async frames() {

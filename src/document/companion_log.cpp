@@ -1,5 +1,6 @@
 #include "document/companion_log.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace netloupe {
@@ -28,19 +29,25 @@ class CompanionLog::LoggedSource final : public Source {
 };
 
 std::optional<Range> CompanionLog::open(const std::string& path) const {
-  std::optional<Range> file = folder_.open(path);
+  std::optional<Range> file;
+  if (const auto obstacle = failure_of([&] { file = folder_.open(path); })) {
+    constexpr size_t kMostListed = 100;
+    const bool is_listed = std::ranges::find(unusable_, path) != unusable_.end();
+    if (!is_listed && unusable_.size() < kMostListed) unusable_.push_back(path);
+    fail(*obstacle);
+  }
   if (!file) return std::nullopt;
   std::shared_ptr<Use>& use = uses_[path];
   if (!use) use = std::make_shared<Use>(file->size());
   return Range(std::make_shared<LoggedSource>(std::move(*file), use));
 }
 
-std::vector<api::CompanionInfo> CompanionLog::used() const {
+CompanionReport CompanionLog::report() const {
   std::vector<api::CompanionInfo> companions;
   for (const auto& [path, use] : uses_) {
     if (use->was_read || use.use_count() > 1) companions.push_back({path, use->bytes});
   }
-  return companions;
+  return {companions, unusable_};
 }
 
 }  // namespace netloupe

@@ -12,6 +12,12 @@
 
 namespace netloupe {
 
+struct CompanionReport {
+  // Those that were read, or of which the model still holds a part.
+  std::vector<api::CompanionInfo> used;
+  std::vector<std::string> unusable;
+};
+
 // A Folder to read the model through.
 class CompanionLog final : public Folder {
  public:
@@ -20,8 +26,7 @@ class CompanionLog final : public Folder {
   std::optional<Range> open(const std::string& path) const override;
   std::vector<std::string> names() const override { return folder_.names(); }
 
-  // Those that were read, or of which the model still holds a part.
-  std::vector<api::CompanionInfo> used() const;
+  CompanionReport report() const;
 
  private:
   struct Use;
@@ -29,6 +34,7 @@ class CompanionLog final : public Folder {
 
   const Folder& folder_;
   mutable std::map<std::string, std::shared_ptr<Use>> uses_;
+  mutable std::vector<std::string> unusable_;
 };
 
 }  // namespace netloupe

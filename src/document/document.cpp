@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "analysis/infer.h"
-#include "document/companion_log.h"
 #include "formats/detect/open.h"
 #include "preview/tensor_image.h"
 #include "report/jobs.h"
@@ -26,14 +25,14 @@ std::vector<InputShape> input_shapes(const api::InputSizes& sizes) {
 }
 
 Model open_model(const std::string& name, const Range& file, const Folder& folder,
-                 const api::OpenOptions& options, std::vector<api::CompanionInfo>& companions) {
+                 const api::OpenOptions& options, CompanionReport& companions) {
   std::vector<UserTable> tables;
   for (const api::OperatorTable& table : options.operators) {
     tables.push_back({table.name, table.json});
   }
   const CompanionLog log(folder);
   Model model = read_model(name, file, log, tables);
-  companions = log.used();
+  companions = log.report();
   if (!options.stored_shapes) forget_stored_shapes(model);
   within([&] { infer_shapes(model, input_shapes(options.inputs)); }, printable(name));
   return model;
@@ -69,7 +68,8 @@ const Value& Document::value_at(int64_t graph, int64_t value) const {
 
 api::ModelInfo Document::describe_model() const {
   api::ModelInfo info = describe::model(model_, name_, file_bytes_);
-  info.companions = companions_;
+  info.companions = companions_.used;
+  info.unusable_files = companions_.unusable;
   return info;
 }
 

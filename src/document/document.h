@@ -9,6 +9,7 @@
 
 #include "analysis/search.h"
 #include "analysis/trace.h"
+#include "document/companion_log.h"
 #include "document/requests.h"
 #include "formats/reader/format.h"
 #include "io/job.h"
@@ -76,7 +77,7 @@ class Document {
 
   std::string name_;
   uint64_t file_bytes_;
-  std::vector<api::CompanionInfo> companions_;
+  CompanionReport companions_;
   Model model_;
   overlay::Columns columns_{model_};
   profile::ProfileOverlay profile_{model_, columns_};

@@ -105,8 +105,9 @@ struct ModelInfo {
   std::vector<GraphSummary> graphs;
   std::vector<SignatureInfo> signatures;
   std::vector<CompanionInfo> companions;
+  std::vector<std::string> unusable_files;  // Companions that are there. A warning gives the cause.
   NETLOUPE_RECORD(ModelInfo, name, bytes, format, title, properties, metadata, warnings,
-                  missing_files, graphs, signatures, companions)
+                  missing_files, graphs, signatures, companions, unusable_files)
 };
 
 struct GraphInfo {

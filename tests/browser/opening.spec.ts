@@ -2,77 +2,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
 import { zipSync } from "fflate";
-import { oneWeightModel, onnxModel } from "../support/onnx.ts";
+import { oneWeightModel } from "../support/onnx.ts";
 import { formats, mainSample } from "../support/samples.ts";
 import { expect, sample, test } from "./fixtures.ts";
-import { distFolder, type Site } from "./server.ts";
+import { distFolder } from "./server.ts";
+import { openUrl as open } from "./user.ts";
 
 const cors = { "Access-Control-Allow-Origin": "*" };
-
-/** The model's name and warnings, or the message with which it is refused. */
-async function open(page: Page, site: Site, url: string) {
-  const html = `<script type="module" src="netloupe.js"></script><netloupe-viewer></netloupe-viewer>`;
-  await page.goto(site.put("/embed.html", html));
-  return page.locator("netloupe-viewer").evaluate((viewer, src) => {
-    viewer.setAttribute("src", src);
-    return new Promise((resolve) => {
-      viewer.addEventListener("load", ({ detail: { model } }) =>
-        resolve([model.name, ...model.warnings]),
-      );
-      viewer.addEventListener("error", ({ detail }) => resolve(detail.message));
-    });
-  }, url);
-}
-
-/** 96 MiB of weights, in this many pieces. */
-function largeModel(pieces: number): Buffer {
-  const values = new Float32Array((24 * 2 ** 20) / pieces);
-  const weights = Array.from({ length: pieces }, (_, index) => ({
-    name: `w${index}`,
-    dims: [values.length],
-    values,
-  }));
-  const nodes = [{ type: "Sum", inputs: weights.map(({ name }) => name), outputs: ["y"] }];
-  return onnxModel({ nodes, weights, outputs: ["y"] });
-}
-
-function serveRanges(site: Site, path: string, bytes: Buffer, delay = 0) {
-  const traffic = { sent: 0, wholeDownloads: 0 };
-  const url = site.route(path, (request, response) => {
-    const [, first, last] = request.headers.range?.match(/(\d+)-(\d*)/) ?? [];
-    const part = bytes.subarray(Number(first ?? 0), last ? Number(last) + 1 : undefined);
-    const range = `bytes ${first}-${Number(first) + part.length - 1}/${bytes.length}`;
-    const headers = { ...cors, "Content-Length": part.length, "Cache-Control": "no-store" };
-    response.writeHead(first ? 206 : 200, first ? { ...headers, "Content-Range": range } : headers);
-    if (request.method === "GET") traffic.sent += part.length;
-    if (!first) traffic.wholeDownloads++;
-    setTimeout(() => response.end(part), delay);
-  });
-  return { url, traffic };
-}
-
-test("a large model is read by ranges, also from another origin", async ({
-  page,
-  site,
-  otherSite,
-}) => {
-  const model = largeModel(24);
-  for (const host of [site, otherSite]) {
-    const { url, traffic } = serveRanges(host, "/large.onnx", model);
-    expect(await open(page, site, url)).toEqual(["large.onnx"]);
-    expect(traffic.sent).toBeLessThan(model.length / 10);
-  }
-});
-
-test("it is downloaded where there are no ranges, or they are slow", async ({ page, site }) => {
-  const model = largeModel(768);
-  expect(await open(page, site, site.put("/plain.onnx", model))).toEqual(["plain.onnx"]);
-  const { url, traffic } = serveRanges(site, "/slow.onnx", model, 100);
-  expect(await open(page, site, url)).toEqual(["slow.onnx"]);
-  expect(traffic.wholeDownloads).toBe(1);
-});
 
 test("a companion is found beside the model, and nowhere else", async ({
   page,

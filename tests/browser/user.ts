@@ -87,3 +87,17 @@ export async function downloaded(page: Page, action: () => Promise<void>) {
   const [download] = await Promise.all([page.waitForEvent("download"), action()]);
   return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
+
+/** Embeds a model. Gives its name and warnings, or the message with which it is refused. */
+export async function openUrl(page: Page, site: Site, url: string) {
+  await embed(page, site, "<netloupe-viewer></netloupe-viewer>");
+  return viewer(page).evaluate((element: NetloupeViewer, src) => {
+    element.setAttribute("src", src);
+    return new Promise<string[] | string>((resolve) => {
+      element.addEventListener("load", ({ detail: { model } }) =>
+        resolve([model.name, ...model.warnings]),
+      );
+      element.addEventListener("error", ({ detail }) => resolve(detail.message));
+    });
+  }, url);
+}

@@ -13,11 +13,13 @@ export interface Choice {
 }
 
 export interface ChosenModel extends ModelFile {
+  /** As GivenFile.path. */
+  path: string;
   /** The given file that is the model, or that holds it. */
   origin: GivenFile;
   /** The model's path in that file, if that is an archive. */
   entry?: string;
-  /** The paths of all the models that there were to choose from. */
+  /** The paths of all the models in its folder or archive. */
   entries: string[];
   /** "" if no reader knows the file. */
   format: string;
@@ -147,9 +149,10 @@ export async function chooseModel(
   const origin = model.origin ?? model;
   const prefix = origin.foundIn ? `${origin.path}/` : "";
   return {
+    path: model.path,
     origin,
     entry: model.foundIn === "archive" ? model.path.replace(prefix, "") : undefined,
-    entries: models.map(({ path }) => path),
+    entries: isPicked(model) ? [] : models.map(({ path }) => path),
     name: model.path.match(packageName)?.[1] ?? baseName(model.path),
     format: recognizer.formatOf(model),
     bytes: model.bytes,

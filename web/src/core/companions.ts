@@ -41,6 +41,7 @@ export class Companions implements Folder {
 
   open(path: string): ByteSource | undefined {
     const given = this.#findGiven(path);
+    if (given?.obstacle) throw new Error(given.obstacle);
     if (given) this.#used.add(given);
     const bytes = given?.bytes ?? this.#model.folder?.open(path);
     if (bytes && isLfsPointer(bytes)) {

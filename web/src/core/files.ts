@@ -29,6 +29,8 @@ export interface GivenFile {
   foundIn?: "archive" | "folder";
   /** The file that the host gave, if this one was unpacked from it. */
   origin?: GivenFile;
+  /** Why it could not be had. It is then empty. */
+  obstacle?: string;
   /** It stays on a server, so reading all of it would be a download. */
   isRemote?: boolean;
   /** Reads all of it, and throws if it fails its archive's checksum. */
@@ -49,6 +51,21 @@ export function memorySource(bytes: Uint8Array): ByteSource {
     size: bytes.length,
     read: (offset, into) => into.set(bytes.subarray(offset, offset + into.length)),
   };
+}
+
+export function joined(pieces: Uint8Array<ArrayBuffer>[]): Uint8Array<ArrayBuffer> {
+  if (pieces[0] && pieces.length === 1) return pieces[0];
+  const bytes = new Uint8Array(sizeOf(pieces));
+  let filled = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, filled);
+    filled += piece.length;
+  }
+  return bytes;
+}
+
+export function sizeOf(pieces: Uint8Array[]): number {
+  return pieces.reduce((size, piece) => size + piece.length, 0);
 }
 
 /** The form in which wasm/host_files.cpp takes a source: an exception must not pass through C++. */

@@ -37,6 +37,7 @@ export interface Surroundings {
   /** Lets the reader choose files, and opens the model again with them. */
   addFiles(role: Role): void;
   removeFiles(role: Role): void;
+  openEntry(entry: string): void;
 }
 
 export class Explorer {

@@ -7,7 +7,9 @@ import { findPlace } from "./places.ts";
 import { INITIAL_MODEL_STATE, type ModelState, type PanelName, type State } from "./state.ts";
 
 /** `isRoomy` says that the viewer is the whole of a wide page. */
-function firstPanel({ info, profile }: ReadModel, isRoomy: boolean): PanelName | null {
+function firstPanel({ info, profile, choices }: ReadModel, isRoomy: boolean): PanelName | null {
+  // The Model panel asks which of several models is meant.
+  if (choices.entries.length > 1 && !choices.wasChosen) return "model";
   if (profile && isRoomy) return "profile";
   // Where there are no nodes, the Model panel says why.
   return isRoomy || !info.graphs[0]?.nodes ? "model" : null;

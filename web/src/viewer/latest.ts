@@ -33,6 +33,13 @@ export class Latest<Value> {
     return this.value;
   }
 
+  /** Forgets a failure, so that the next render asks again. */
+  retry(): void {
+    this.cancel();
+    this.error = "";
+    this.#redraw();
+  }
+
   cancel(): void {
     this.#abort?.abort();
     this.#key = undefined;

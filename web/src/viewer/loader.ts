@@ -8,7 +8,7 @@ import { TaskQueue } from "../tasks/task-queue.ts";
 import { CoreClient } from "../worker/client.ts";
 import type { Progress } from "../worker/protocol.ts";
 import type { ViewerEventDetails } from "./api.ts";
-import { findMissing } from "./missing-files.ts";
+import { findMissing, wantedFiles } from "./missing-files.ts";
 import { type Source, toOpenRequest, withAdded } from "./sources.ts";
 import {
   currentTarget,
@@ -168,7 +168,7 @@ export class Loader {
     let opened = await core.open(request, onProgress);
 
     const given = [...(sources.src ?? []), ...(sources.companions ?? [])];
-    const found = findMissing(opened.model.missingFiles, [...this.#refused, ...given]);
+    const found = findMissing(wantedFiles(opened.model), [...this.#refused, ...given]);
     const companions = found.filter((file) => !given.includes(file));
     if (companions.length > 0) {
       const completed = withAdded(sources, { companions });
@@ -176,14 +176,8 @@ export class Loader {
       const reopened = await core.open(toOpenRequest(completed), onProgress).catch(() => {});
       if (reopened) [opened, sources] = [reopened, completed];
     }
-    return {
-      sources,
-      info: opened.model,
-      compared: opened.compared,
-      profile: opened.profile,
-      core,
-      lifetime,
-    };
+    const { model: info, ...others } = opened;
+    return { ...others, sources, info, core, lifetime };
   }
 
   async #show(read: ReadModel, request: OpeningRequest): Promise<ModelInfo> {

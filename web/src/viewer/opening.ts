@@ -8,7 +8,7 @@ import {
   LINK_ATTRIBUTES,
 } from "./attributes.ts";
 import type { Loader } from "./loader.ts";
-import { findMissing, renamed } from "./missing-files.ts";
+import { findMissing, renamed, wantedFiles } from "./missing-files.ts";
 import type { Reflection } from "./reflection.ts";
 import {
   FILE_ATTRIBUTES,
@@ -17,6 +17,7 @@ import {
   type Sources,
   sourcesIn,
   withAdded,
+  withEntry,
 } from "./sources.ts";
 import { currentTarget, pendingOpening, type Store } from "./state.ts";
 
@@ -80,7 +81,7 @@ export function openFiles(
   const { state } = opener.store;
   const target = currentTarget(state);
   const isOnScreen = state.model && target === state.model;
-  const companions = isOnScreen ? findMissing(state.model.info.missingFiles, files) : [];
+  const companions = isOnScreen ? findMissing(wantedFiles(state.model.info), files) : [];
   if (target && companions.length === files.length) {
     return reopen(opener, withAdded(target.sources, { ...others, companions }));
   }
@@ -88,12 +89,19 @@ export function openFiles(
   return openNew(opener, inheritedAttributes(opener), given);
 }
 
+/** Opens another model of the folder or archive that the one on screen is from. */
+export function openEntry(opener: Opener, entry: string): void {
+  const sources = opener.store.state.model?.sources;
+  const src = sources?.src?.map((file) => withEntry(file, entry));
+  openNew(opener, inheritedAttributes(opener), { ...sources, src });
+}
+
 /** For files whose role the reader has named, as by "Add operator table". */
 export function addFiles(opener: Opener, role: Role, files: Source[]): void {
   const { state } = opener.store;
   const target = currentTarget(state);
   if (!target || files.length === 0) return;
-  const missingPaths = role === "companions" ? (state.model?.info.missingFiles ?? []) : [];
+  const missingPaths = role === "companions" && state.model ? wantedFiles(state.model.info) : [];
   // If one file is missing and one is given, it is meant to be that one, whatever its name.
   const onlyPath = missingPaths.length === 1 && files.length === 1 && missingPaths[0];
   const added = files.map((file) => (onlyPath ? renamed(file, onlyPath) : file));

@@ -34,6 +34,14 @@ export function sourceName(source: Source): string {
   return URL.canParse(source.url) ? nameOf(source.url) : source.url;
 }
 
+/** The same file, asking for this one of its models. */
+export function withEntry(source: Source, entry: string): Source {
+  if ("blob" in source) return { ...source, entry };
+  const fragment = `#${entry.split("/").map(encodeURIComponent).join("/")}`;
+  const pointed = (url: string) => url.replace(/#.*|$/, fragment);
+  return { url: pointed(source.url), written: pointed(source.written ?? source.url) };
+}
+
 /** The files that an attribute names. */
 export function sourcesIn(name: FileAttribute, text: string): Source[] {
   const urls = ATTRIBUTES[name].isList ? words(text) : [text].filter(Boolean);

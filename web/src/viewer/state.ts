@@ -4,7 +4,7 @@ import type { ModelInfo, ProfileInfo } from "../core/types.ts";
 import type { GraphCanvas } from "../picture/canvas.ts";
 import type { Annotations } from "../picture/types.ts";
 import type { CoreClient } from "../worker/client.ts";
-import type { Progress } from "../worker/protocol.ts";
+import type { Choices, Progress } from "../worker/protocol.ts";
 import type { Place, Selected } from "./api.ts";
 import type { AttributeTexts } from "./attributes.ts";
 import type { Selection } from "./places.ts";
@@ -21,6 +21,8 @@ export interface OpenModel {
   /** The second model, which is open in the same worker. */
   readonly compared: ModelInfo | null;
   readonly profile: ProfileInfo | null;
+  /** The other models that came with this one. */
+  readonly choices: Choices;
   readonly core: CoreClient;
   readonly canvas: GraphCanvas;
   /** Aborting it closes the model, and ends all work on it. */

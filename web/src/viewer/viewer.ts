@@ -18,7 +18,7 @@ import { pickFiles } from "./files.ts";
 import { firstState, laterPanel } from "./first-view.ts";
 import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./loader.ts";
 import { Notices } from "./notices.ts";
-import { addFiles, type Opener, openFiles, reopen } from "./opening.ts";
+import { addFiles, type Opener, openEntry, openFiles, reopen } from "./opening.ts";
 import { Reflection, viewAttributes } from "./reflection.ts";
 import type { Role, Source } from "./sources.ts";
 import {
@@ -180,6 +180,10 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
 
   addFiles(role: Role): void {
     this.notices.attempt(async () => addFiles(this, role, await pickFiles(this.root, "files")));
+  }
+
+  openEntry(entry: string): void {
+    openEntry(this, entry);
   }
 
   removeFiles(role: Role): void {

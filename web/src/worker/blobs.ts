@@ -5,14 +5,22 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 
 const largestWholeFile = 8 * 2 ** 20;
 
+function readBlob(blob: Blob): Uint8Array {
+  try {
+    return new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob));
+  } catch {
+    // A browser refuses a file that is no longer as it was when it was chosen.
+    throw new Error(
+      "the file has changed, moved or been locked since it was chosen. Open it again",
+    );
+  }
+}
+
 /** Reads in place, and waits for each read. */
 export function blobSource(blob: Blob): ByteSource {
-  const reader = new FileReaderSync();
   return {
     size: blob.size,
-    read(offset, into) {
-      into.set(new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + into.length))));
-    },
+    read: (offset, into) => into.set(readBlob(blob.slice(offset, offset + into.length))),
   };
 }
 
@@ -23,7 +31,7 @@ export function quickSource(blob: Blob): ByteSource {
   return {
     size: blob.size,
     read(offset, into) {
-      whole ??= memorySource(new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob)));
+      whole ??= memorySource(readBlob(blob));
       whole.read(offset, into);
     },
   };

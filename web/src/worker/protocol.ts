@@ -1,11 +1,14 @@
 // What the page and the worker say to each other when a model is opened.
 import type { ModelInfo, ProfileInfo } from "../core/types.ts";
 
-/** A file by absolute URL, or by content. `path` is its name, with folders if a folder was given. */
-export type FileSource = { url: string } | { path: string; blob: Blob };
+/**
+ * A file by absolute URL, or by content. `path` is its name, with folders if a folder was given.
+ * Of the first file, `entry` or the URL's fragment says which of several models to open.
+ */
+export type FileSource = { url: string } | { path: string; blob: Blob; entry?: string };
 
 export interface OpenRequest {
-  /** The model and its companions, in any order. Zip and gzip archives are unpacked. */
+  /** The model and its companions, in any order. Archives are unpacked. */
   files: FileSource[];
   /** The user's own operator tables. */
   operators?: FileSource[];
@@ -15,7 +18,16 @@ export interface OpenRequest {
   profile?: FileSource;
 }
 
+/** The models in a folder or an archive, by their paths. */
+export interface Choices {
+  entries: string[];
+  open: string;
+  /** The request named it. Otherwise it is merely the first. */
+  wasChosen: boolean;
+}
+
 export interface OpenedModels {
+  choices: Choices;
   model: ModelInfo;
   compared: ModelInfo | null;
   profile: ProfileInfo | null;

@@ -1,17 +1,13 @@
 // The worker: one instance of the core, with a model and perhaps a second to compare it with.
 import { expose } from "comlink";
-import { chooseModel } from "../core/choose.ts";
-import { baseName, type GivenFile } from "../core/files.ts";
+import { readBytes } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
 import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable, ProfileInfo } from "../core/types.ts";
-import { quickSource } from "./blobs.ts";
 import { callingThrough } from "./calling-through.ts";
-import { fetchFile, fetchText } from "./download.ts";
-import { nameOf } from "./links.ts";
+import { Opening, wholeFile } from "./opening.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
-import { RangeSource } from "./ranges.ts";
 import { warmUp } from "./warm-up.ts";
 
 function notify(notice: Notice): void {
@@ -23,26 +19,8 @@ function report(progress: Progress): void {
 }
 
 async function readTable(source: FileSource): Promise<OperatorTable> {
-  return "url" in source
-    ? { name: nameOf(source.url), json: await fetchText(source.url) }
-    : { name: baseName(source.path), json: await source.blob.text() };
-}
-
-async function gather(sources: FileSource[], tryRanges: boolean): Promise<GivenFile[]> {
-  const files: GivenFile[] = [];
-  for (const source of sources) {
-    try {
-      files.push(
-        "url" in source
-          ? await fetchFile(source.url, tryRanges, report)
-          : { path: source.path, bytes: quickSource(source.blob) },
-      );
-    } catch (error) {
-      // The model itself warns of a companion that it misses.
-      if (source === sources[0]) throw error;
-    }
-  }
-  return files;
+  const { name, bytes } = await wholeFile(source, () => {});
+  return { name, json: new TextDecoder().decode(readBytes(bytes)) };
 }
 
 class Host {
@@ -74,10 +52,10 @@ class Host {
 
   async open(request: OpenRequest): Promise<OpenedModels> {
     const operators = await Promise.all((request.operators ?? []).map(readTable));
-    const session = await this.#openSession(request.files, operators);
+    const { session, choices } = await this.#openSession(request.files, operators);
     const profile = request.profile ? await this.#loadProfile(session, request.profile) : null;
     const compared = request.compare?.length
-      ? await this.#openSession(request.compare, operators)
+      ? (await this.#openSession(request.compare, operators)).session
       : undefined;
     this.session?.close();
     this.comparedSession?.close();
@@ -87,39 +65,21 @@ class Host {
       model: session.model(),
       compared: compared?.model() ?? null,
       profile,
+      choices,
     };
   }
 
   async #loadProfile(session: Session, source: FileSource): Promise<ProfileInfo | null> {
-    const [file] = await gather([source], false);
-    if (!file) return null;
+    const file = await wholeFile(source, report);
     report({ phase: "read", loaded: 0, total: null });
-    return this.withParts(() =>
-      session.loadProfile({ name: baseName(file.path), bytes: file.bytes }),
-    );
+    return this.withParts(() => session.loadProfile(file));
   }
 
-  async #openSession(
-    sources: FileSource[],
-    operators: OperatorTable[],
-    tryRanges = true,
-  ): Promise<Session> {
-    const files = await gather(sources, tryRanges);
-    const remote = files.map((file) => file.bytes).filter((bytes) => bytes instanceof RangeSource);
-    const rangesWereSlow = () => remote.some((bytes) => bytes.tooSlow);
-
-    report({ phase: "read", loaded: 0, total: null });
-    try {
-      const model = await chooseModel(this.#core, files);
+  #openSession(sources: FileSource[], operators: OperatorTable[]) {
+    return new Opening(this.#core, report).open(sources, async (model) => {
       await this.prepare(model.format);
-      const session = new Session(this.#core, model, { operators });
-      for (const bytes of remote) bytes.settle();
-      if (!rangesWereSlow()) return session;
-      session.close();
-    } catch (error) {
-      if (!rangesWereSlow()) throw error;
-    }
-    return this.#openSession(sources, operators, false);
+      return new Session(this.#core, model, { operators });
+    });
   }
 }
 

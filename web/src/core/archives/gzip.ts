@@ -1,7 +1,7 @@
 // The content of a gzip file, which may be several members end to end.
 import { Gunzip } from "fflate";
 import { messageOf } from "../errors.ts";
-import { type ByteSource, memorySource, readBytes } from "../files.ts";
+import { type ByteSource, joined, memorySource, readBytes } from "../files.ts";
 import { crc32 } from "../zlib.ts";
 import { type Allowance, damaged, viewOf } from "./parts.ts";
 
@@ -9,20 +9,10 @@ import { type Allowance, damaged, viewOf } from "./parts.ts";
 const step = 2 ** 16;
 const trailerSize = 8;
 
-function joined(pieces: Uint8Array[]): Uint8Array {
-  const bytes = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
-  let filled = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, filled);
-    filled += piece.length;
-  }
-  return bytes;
-}
-
 export function gunzip(source: ByteSource, allowance: Allowance): ByteSource {
   allowance.spend(source.size);
   const packed = readBytes(source);
-  const pieces: Uint8Array[] = [];
+  const pieces: Uint8Array<ArrayBuffer>[] = [];
   let crc = 0;
   const stream = new Gunzip((piece) => {
     allowance.spend(piece.length);

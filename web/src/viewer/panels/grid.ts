@@ -5,7 +5,7 @@ import { html, nothing } from "lit/html.js";
 import type { TensorWindow } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
-import { failure, typedText } from "./parts.ts";
+import { failedRead, typedText } from "./parts.ts";
 
 const ROWS_IN_VIEW = 10;
 const ROW_HEIGHT = 22;
@@ -108,7 +108,7 @@ export class ElementGrid {
     for (const track of [down, across]) track.moveTo(track.first);
 
     const cells = this.#fetch(dequantize);
-    if (this.#cells.error) return failure(this.#cells.error);
+    if (this.#cells.error) return failedRead(this.#cells);
     const rows = cells?.rows.map((row) => row.slice(0, across.shown));
     const header = rows?.[0]?.map((_, index) => html`<th>${(cells?.column ?? 0) + index}</th>`);
     const body = rows?.map(

@@ -5,6 +5,8 @@ import type { GraphInfo, ModelInfo, PortInfo, ValueSummary } from "../../core/ty
 import type { Explorer } from "../explorer.ts";
 import { byteSize, graphTitle, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { wantedFiles } from "../missing-files.ts";
+import { otherModels } from "./other-models.ts";
 import { pagedList } from "./paged.ts";
 import {
   callout,
@@ -28,6 +30,11 @@ const SIZES_PATTERN = String.raw`\s*[\[\(]?\s*\d+([\s,xX×*]+\d+)*[\s,]*[\]\)]?\
 
 /** With more inputs or outputs than this, their details are folded. */
 const MOST_IN_FULL = 2;
+
+function sizeText({ bytes, companions }: ModelInfo): string {
+  const size = byteSize(companions.reduce((sum, companion) => sum + companion.bytes, bytes));
+  return companions.length > 0 ? `${size} in ${companions.length + 1} files` : size;
+}
 
 const isKnownSize = (size: unknown) => typeof size === "number";
 
@@ -67,13 +74,14 @@ export class ModelPanel implements Panel {
     });
     if (!graph) return failure(this.#graph.error);
     const nodes = model.graphs.reduce((sum, { nodes }) => sum + nodes, 0);
-    const facts = [model.title, byteSize(model.bytes), plural(nodes, "node")];
+    const facts = [model.title, sizeText(model), plural(nodes, "node")];
     if (model.graphs.length > 1) facts.push(plural(model.graphs.length, "graph"));
     return html`
       <div class="heading">
         <div class="entry"><strong>${model.name}</strong>${copyButton(explorer, model.name)}</div>
         <p class="muted">${facts.join(" · ")}</p>
       </div>
+      ${otherModels(explorer)}
       ${this.#missingFiles()}
       ${graph.orderOnly ? callout("The file stores its layers in execution order, but no edges.") : nothing}
       ${this.#card(graph)}
@@ -85,7 +93,7 @@ export class ModelPanel implements Panel {
   }
 
   #missingFiles() {
-    const { missingFiles } = this.#explorer.model;
+    const missingFiles = wantedFiles(this.#explorer.model);
     if (missingFiles.length === 0) return nothing;
     const others = missingFiles.length > 3 ? ` and ${missingFiles.length - 3} more` : "";
     return callout(

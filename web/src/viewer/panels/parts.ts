@@ -118,6 +118,12 @@ export function callout(message: unknown, action: unknown = nothing) {
 
 export const failure = (message: string) => (message ? callout(message) : nothing);
 
+/** For an answer that reads the file, which may work the next time. */
+export function failedRead(answer: { error: string; retry(): void }) {
+  const again = html`<button class="button" @click=${() => answer.retry()}>Try again</button>`;
+  return answer.error ? callout(answer.error, again) : nothing;
+}
+
 export function progressRow(label: string, fraction: number, cancel: () => void) {
   return html`<div class="working">
     <progress aria-label=${label} .value=${fraction}></progress>

@@ -8,7 +8,7 @@ import { saveJob } from "../exports.ts";
 import { byteSize, exact, plural, rounded, valueTitle } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { ElementGrid } from "./grid.ts";
-import { callout, failure, progressRow, section, segmented } from "./parts.ts";
+import { callout, failedRead, progressRow, section, segmented } from "./parts.ts";
 import { tensorImage } from "./tensor-image.ts";
 
 /** A larger tensor is scanned only on request, because its bytes may have to be downloaded. */
@@ -163,7 +163,7 @@ export class TensorView {
     const request = { kind: "statistics", ...this.#part } as const;
     if (this.#scan) job.ask(request, (options) => this.#explorer.report(request, options));
     if (job.value) return [figures(job.value), histogram(job.value)];
-    if (job.error) return callout(job.error);
+    if (job.error) return failedRead(job);
     if (job.pending) return progressRow("Scanning", job.progress, () => this.stop());
     return html`<button class="button" @click=${() => this.#setScan(true)}>
       Scan ${byteSize(this.#sliceBytes)}</button>`;
@@ -176,6 +176,6 @@ export class TensorView {
     if (this.#scan) job.ask(request, (options) => this.#explorer.report(request, options));
     if (job.value) return section("Image", tensorImage(job.value));
     const progress = progressRow("Drawing", job.progress, () => this.stop());
-    return job.pending ? section("Image", progress) : failure(job.error);
+    return job.pending ? section("Image", progress) : failedRead(job);
   }
 }
