@@ -7,6 +7,7 @@ netloupe_library(tensor tensor model)
 netloupe_library(ops ops tensor)
 netloupe_library(analysis analysis ops registry seam)
 netloupe_library(overlay overlay analysis)
+netloupe_library(deploy deploy overlay)
 netloupe_library(preview preview analysis)
 netloupe_library(profile profile overlay rapidjson_headers)
 netloupe_library(layout layout)
@@ -17,4 +18,4 @@ netloupe_library(report report overlay)
 
 add_subdirectory(formats)
 
-netloupe_library(document document formats preview profile scene report)
+netloupe_library(document document deploy formats preview profile scene report)

@@ -9,6 +9,7 @@
 
 #include "analysis/search.h"
 #include "analysis/trace.h"
+#include "deploy/deployment.h"
 #include "document/companion_log.h"
 #include "document/requests.h"
 #include "formats/reader/format.h"
@@ -32,6 +33,7 @@ class Document {
   const Model& model() const { return model_; }
   overlay::Columns& columns() { return columns_; }
   profile::ProfileOverlay& profile() { return profile_; }
+  deploy::Deployment& deployment() { return deployment_; }
   scene::Picture& picture() { return picture_; }
 
   api::ModelInfo describe_model() const;
@@ -81,6 +83,7 @@ class Document {
   Model model_;
   overlay::Columns columns_{model_};
   profile::ProfileOverlay profile_{model_, columns_};
+  deploy::Deployment deployment_{model_, columns_};
   scene::Picture picture_{model_, columns_};
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
 

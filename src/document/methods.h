@@ -51,6 +51,12 @@ void list_methods(const auto& add) {
   add("beginExport", kMethodOf<&Document::picture, &Picture::begin_export>, "request");
   add("exportPiece", kMethodOf<&Document::picture, &Picture::export_piece>, "id, piece");
 
+  using deploy::Deployment;
+  add("memory", kMethodOf<&Document::deployment, &Deployment::memory>, "query");
+  add("setTarget", kMethodOf<&Document::deployment, &Deployment::set_target>, "name, text");
+  add("target", kMethodOf<&Document::deployment, &Deployment::target>, "");
+  add("cut", kMethodOf<&Document::deployment, &Deployment::cut>, "query");
+
   add("startJob", kMethod<&Document::start_job>, "request");
   add("stepJob", kMethod<&Document::step_job>, "job");
   add("cancelJob", kMethod<&Document::cancel_job>, "job");

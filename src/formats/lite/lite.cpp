@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "formats/lite/layouts.h"
+#include "formats/lite/memory_plan.h"
 #include "formats/lite/metadata.h"
 #include "formats/lite/operators.h"
 #include "formats/lite/tensors.h"
@@ -106,6 +107,7 @@ void read(const File& file) {
     model.warn("The main subgraph has tensors only, and no operators.");
   }
   read_metadata(file);
+  read_memory_plan(model);
 }
 
 void locate(Tensor& data, const Range& file, uint64_t offset, uint64_t size, ModelBuilder& model) {
