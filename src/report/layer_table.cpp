@@ -116,7 +116,7 @@ std::string Layer::shape() const {
 }
 
 LayerTable layer_table(const Model& model, overlay::Columns& columns, const LayerQuery& query) {
-  LayerTable table{.rows = select_rows(model, query)};
+  LayerTable table{.rows = select_rows(model, query), .is_per_image = costs_are_per_image(model)};
   for (const overlay::ColumnPtr& column : columns.all()) {
     if (column->is_in_table) table.columns.push_back(column);
   }

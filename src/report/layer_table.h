@@ -34,6 +34,7 @@ struct LayerTable {
   // Both with the most multiply-accumulates first.
   std::vector<LayerTotals> by_type;
   std::vector<LayerTotals> by_device;
+  bool is_per_image = false;
 };
 
 struct LayerQuery {

@@ -129,7 +129,8 @@ std::string csv_cell(std::string_view text) {
 }  // namespace
 
 api::LayerTable layers_page(const LayerTable& table, size_t offset, size_t limit) {
-  api::LayerTable page{.totals = describe_totals(table, table.totals)};
+  api::LayerTable page{.totals = describe_totals(table, table.totals),
+                       .per_image = table.is_per_image};
   for (const ColumnPtr& column : table.columns)
     page.columns.push_back(overlay::describe_column(*column));
   for (size_t row = offset; row < table.rows.size() && row - offset < limit; ++row) {
@@ -154,6 +155,7 @@ std::string cost_summary_text(const LayerTable& table) {
     text += cat("  ", heading_of(column), ": the total lacks ", count_text(unknown), " of ",
                 count_text(table.totals.nodes), " nodes.\n");
   }
+  if (table.is_per_image) text += "  Per image: the model leaves its batch open.\n";
   if (!table.by_device.empty())
     text += "\n" + totals_table(table, "Device", table.by_device).text();
   return text;

@@ -60,7 +60,8 @@ struct LayerTable {
   CostTotals totals;
   std::vector<CostTotals> by_type;
   std::vector<CostTotals> by_device;  // Empty if the file names no devices.
-  NETLOUPE_RECORD(LayerTable, columns, rows, totals, by_type, by_device)
+  bool per_image;                     // The model leaves its batch open, and it counts as 1.
+  NETLOUPE_RECORD(LayerTable, columns, rows, totals, by_type, by_device, per_image)
 };
 
 }  // namespace netloupe::api

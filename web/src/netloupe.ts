@@ -1,7 +1,7 @@
 // The widget: importing this defines <netloupe-viewer>.
 import { NetloupeViewer } from "./viewer/element.ts";
 
-export type { ModelInfo } from "./core/types.ts";
+export type { CutReport, MemoryReport, ModelInfo, TargetReport } from "./core/types.ts";
 export type { Annotation, Annotations } from "./picture/types.ts";
 export type * from "./viewer/api.ts";
 export { NetloupeViewer };

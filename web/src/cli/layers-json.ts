@@ -1,10 +1,9 @@
 // The text of `layers --json`. docs/command.md describes it.
 import type { Session } from "../core/session.ts";
 import type { CostTotals, Layer, LayerQuery, LayerTable, ProfileInfo } from "../core/types.ts";
+import { recordJson, snakeCase } from "./json.ts";
 
 const PAGE_SIZE = 2000;
-
-const snakeCase = (key: string) => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /** A sum that lacks a node is unknown. */
 function totalsOf({ parameters, macs, weightBytes }: CostTotals) {
@@ -37,12 +36,18 @@ function profileOf({ source, totalUs, matchedUs, unmatched, notes }: ProfileInfo
 
 export function* layersJson(session: Session, query: LayerQuery): Generator<string> {
   const { totals } = session.layers({ ...query, limit: 0 });
-  yield `{"totals":${JSON.stringify(totalsOf(totals))},"layers":[`;
+  const { peakBytes, perImage } = session.document.memory({ graph: query.graph, bars: 0 });
+  const whole = { ...totalsOf(totals), peak_activation_bytes: peakBytes, per_image: perImage };
+  yield `{"totals":${JSON.stringify(whole)},"layers":[`;
   for (let offset = 0; offset < totals.nodes; offset += PAGE_SIZE) {
     const page = session.layers({ ...query, offset, limit: PAGE_SIZE });
     const rows = page.rows.map((layer) => JSON.stringify(layerOf(layer, page)));
     yield `${offset > 0 ? "," : ""}${rows.join(",")}`;
   }
+  yield "]";
   const profile = session.profile();
-  yield profile ? `],"profile":${JSON.stringify(profileOf(profile))}}\n` : "]}\n";
+  if (profile) yield `,"profile":${JSON.stringify(profileOf(profile))}`;
+  const target = session.document.target();
+  if (target) yield `,"target":${recordJson(target)}`;
+  yield "}\n";
 }

@@ -24,6 +24,8 @@ const ZOOM_STEP = 1.3;
 export interface CanvasEvents extends ViewportEvents {
   /** A click or Enter on a node or a value, which is already drawn as selected; null for neither. */
   select(target: Target | null): void;
+  /** A click with Ctrl, Command or Shift. The drawing is unchanged. */
+  extend(target: Target): void;
   /** A click on a node's subgraph row, or Shift+Enter on the node. Call show() to follow it. */
   enter(graph: number, fromNode: number): void;
 }
@@ -92,6 +94,7 @@ export class GraphCanvas {
     const actions: Actions = {
       isHorizontal: () => this.#options.direction === "horizontal",
       choose: (target) => this.#choose(target),
+      extend: (target) => events.extend(target),
       toggleGroup: (group) => this.#act(() => this.#change({ toggle: group })),
       enter: (graph, fromNode) => events.enter(graph, fromNode),
       jump: (value) => this.jump(value),

@@ -12,6 +12,7 @@ const PAN_PIXELS = 80;
 export interface Actions {
   isHorizontal(): boolean;
   choose(target: Target | null): Promise<void>;
+  extend(target: Target): void;
   toggleGroup(group: number): Promise<void>;
   enter(graph: number, fromNode: number): void;
   jump(value: number): Promise<void>;
@@ -43,6 +44,7 @@ export function listenToPointer(controller: ViewportController, actions: Actions
     if (!hit) return;
     const { target, subgraph } = hit;
     if (target?.kind === "group") await actions.toggleGroup(target.id);
+    else if (target && (event.ctrlKey || event.metaKey || event.shiftKey)) actions.extend(target);
     else if (target && subgraph !== undefined) actions.enter(subgraph, target.id);
     else await actions.choose(target);
   }

@@ -16,6 +16,15 @@ export interface OpenOptions {
   metadata?: ModelSource[];
   /** What a runtime measured in this model, in place of the `profile` attribute. */
   profile?: ModelSource;
+  /** A list of the operators that a runtime supports, in place of the `target` attribute. */
+  target?: ModelSource;
+}
+
+/** Nodes, and all that lie between values. Each is a name, or "#" and an index. */
+export interface PartNames {
+  nodes?: string[];
+  from?: string[];
+  to?: string[];
 }
 
 /** Each is a name, or "#" and an index. Without `graph` it is in the first graph. */

@@ -17,6 +17,7 @@ const TABLE = {
   metadata: { parameter: "metadata", isList: true },
   compare: { parameter: "compare" },
   profile: { parameter: "profile" },
+  target: { parameter: "target" },
   inputs: { parameter: "input", isList: true },
   graph: { parameter: "graph" },
   node: { parameter: "node" },

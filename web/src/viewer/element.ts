@@ -1,8 +1,15 @@
 // <netloupe-viewer>: the public interface and the element's life cycle.
-import type { ModelInfo } from "../core/types.ts";
+import type { CutReport, MemoryReport, ModelInfo, TargetReport } from "../core/types.ts";
 import type { Annotations } from "../picture/types.ts";
 import { isAbort } from "../tasks/abort.ts";
-import type { ExportFormat, ModelSource, OpenOptions, Place, ViewerEventMap } from "./api.ts";
+import type {
+  ExportFormat,
+  ModelSource,
+  OpenOptions,
+  PartNames,
+  Place,
+  ViewerEventMap,
+} from "./api.ts";
 import { type AttributeName, ViewerAttributes } from "./attributes.ts";
 import { frame } from "./chrome/frame.ts";
 import type { Explorer } from "./explorer.ts";
@@ -67,7 +74,7 @@ export class NetloupeViewer extends ViewerAttributes {
   /** Opens a model with its companions, and resolves once it is painted. */
   open(
     source: ModelSource | ModelSource[] | FileList,
-    { metadata = [], profile }: OpenOptions = {},
+    { metadata = [], profile, target }: OpenOptions = {},
   ): Promise<ModelInfo> {
     try {
       const isList = Array.isArray(source) || (typeof source === "object" && "item" in source);
@@ -77,6 +84,7 @@ export class NetloupeViewer extends ViewerAttributes {
       return openFiles(this.#viewer, files, {
         operators: metadata.map(toSource),
         ...(profile && { profile: [toSource(profile)] }),
+        ...(target && { target: [toSource(target)] }),
       });
     } catch (error) {
       return Promise.reject(error);
@@ -109,6 +117,21 @@ export class NetloupeViewer extends ViewerAttributes {
       return !found.problem;
     });
     return selecting.catch((error) => (isAbort(error) ? false : Promise.reject(error)));
+  }
+
+  /** Selects several nodes of the graph on show, and resolves to their totals, inputs and outputs. */
+  selectPart(names: PartNames): Promise<CutReport> {
+    return this.#ask(async (explorer) => (await import("./part.ts")).selectPart(explorer, names));
+  }
+
+  /** The peak activation memory of the graph on show, and the tensors that are alive then. */
+  memory(): Promise<MemoryReport> {
+    return this.#ask(({ session, graph }) => session.document.memory({ graph }));
+  }
+
+  /** How the model fares on the target, or null without one. */
+  support(): Promise<TargetReport | null> {
+    return this.#ask(({ session }) => session.document.target());
   }
 
   /** Zooms to show the whole graph. */
@@ -168,6 +191,11 @@ export class NetloupeViewer extends ViewerAttributes {
     followPageChanges(this.#viewer);
     const { state } = this.#viewer;
     return Boolean(state.model ?? pendingOpening(state));
+  }
+
+  async #ask<Result>(question: (explorer: Explorer) => Promise<Result>): Promise<Result> {
+    if (!this.#hasModel()) throw new Error("No model is open.");
+    return this.#inOrder(question);
   }
 
   #inOrder<Result>(task: (explorer: Explorer) => Promise<Result>): Promise<Result> {

@@ -156,6 +156,7 @@ export class Explorer {
     const isSelectionOnTop = selection !== null && (!move.keepPanel || this.state.isSelectionOnTop);
     const trace = isSwitching ? null : this.trace;
     this.update({ graph, selection, place: null, trace, isSelectionOnTop });
+    if (isSwitching) this.clearPart();
     const named = this.#namePlace(move);
 
     let drawn: Promise<void> | undefined;
@@ -196,22 +197,31 @@ export class Explorer {
     this.update({ trace: same ? null : { node, direction } });
   }
 
+  clearPart(): void {
+    const { part, panel } = this.state;
+    if (part) this.update({ part: null, panel: panel === "part" ? null : panel });
+  }
+
   /** Goes to the far end of the selected value's edges. */
   jump(): void {
     const { selection } = this;
     if (selection?.kind === "value") this.attempt(() => this.canvas.jump(selection.id));
   }
 
-  /** Lights up the trace if there is one, else what the query matches. */
+  /** Lights up the trace if there is one, else what the query matches, else the part. */
   light(query: string): void {
     const { graph, trace, session } = this;
+    const { part } = this.state;
     const find = async (): Promise<Highlight | null> => {
       if (trace) {
         return { mode: "trace", ...(await session.trace(graph, trace.node, trace.direction)) };
       }
-      return query ? { mode: "matches", ...(await session.matches(query, graph)) } : null;
+      if (query) return { mode: "matches", ...(await session.matches(query, graph)) };
+      if (!part) return null;
+      const { nodes } = await session.document.cut({ graph, ...part });
+      return { mode: "matches", nodes, values: [...part.from, ...part.to] };
     };
-    this.#highlight.ask([graph, trace ?? query, this.revision], async ({ signal }) => {
+    this.#highlight.ask([graph, trace ?? (query || part), this.revision], async ({ signal }) => {
       const highlight = await abortable(find(), signal);
       if (!highlight && !this.#isLit) return;
       this.#isLit = highlight !== null;

@@ -18,6 +18,17 @@ function isProfile(name: string, start: string): boolean {
   return !start.includes("\0") && LOG_SIGNS.test(start);
 }
 
+/** Few runtimes lack these, and a list of labels has none of them at the start of a line. */
+const COMMON_OPERATORS = /^\W*(conv(_?2d|olution)?|relu|reshape|softmax|concat(enation)?|add)\b/gim;
+
+function isTarget(name: string, start: string): boolean {
+  if (!/\.(txt|ops|list|md)$/i.test(name) || start.includes("\0")) return false;
+  return (
+    /target|operators|(^|[\W_])ops[\W_]/i.test(name) ||
+    (start.match(COMMON_OPERATORS) ?? []).length >= 2
+  );
+}
+
 /** The first that recognises a file decides its role. */
 const KINDS: FileKind[] = [
   {
@@ -26,6 +37,7 @@ const KINDS: FileKind[] = [
       /\.json$/i.test(name) && /^\s*\[\s*\{\s*"name"\s*:/.test(start) && !/"ph"\s*:/.test(start),
   },
   { role: "profile", recognize: isProfile },
+  { role: "target", recognize: isTarget },
 ];
 
 export async function sortFiles(files: Source[]): Promise<{ models: Source[]; others: Sources }> {

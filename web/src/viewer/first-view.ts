@@ -7,18 +7,26 @@ import { findPlace } from "./places.ts";
 import { INITIAL_MODEL_STATE, type ModelState, type PanelName, type State } from "./state.ts";
 
 /** `isRoomy` says that the viewer is the whole of a wide page. */
-function firstPanel({ info, profile, choices }: ReadModel, isRoomy: boolean): PanelName | null {
+function firstPanel(
+  { info, profile, choices, sources }: ReadModel,
+  isRoomy: boolean,
+): PanelName | null {
   // The Model panel asks which of several models is meant.
   if (choices.entries.length > 1 && !choices.wasChosen) return "model";
   if (profile && isRoomy) return "profile";
+  if (sources.target?.length && isRoomy) return "target";
   // Where there are no nodes, the Model panel says why.
   return isRoomy || !info.graphs[0]?.nodes ? "model" : null;
 }
 
-/** When the model opens again with other files, the reader's panel stays unless the profile changed. */
+/** When the model opens again with other files, the reader's panel stays unless a profile or target came. */
 export function laterPanel(model: ReadModel, before: State): PanelName | null {
-  if (!model.profile) return before.panel === "profile" ? null : before.panel;
-  return model.sources.profile === before.model?.sources.profile ? before.panel : "profile";
+  for (const role of ["profile", "target"] as const) {
+    const files = model.sources[role];
+    if (files?.length && files !== before.model?.sources[role]) return role;
+    if (!files?.length && before.panel === role) return null;
+  }
+  return before.panel === "part" ? null : before.panel;
 }
 
 export async function firstState(model: ReadModel, settings: Settings, isRoomy: boolean) {
@@ -39,7 +47,7 @@ export async function firstState(model: ReadModel, settings: Settings, isRoomy: 
     place,
     selected: selection,
     inputs,
-    heat: model.profile?.columns[0] ?? null,
+    heat: model.profile?.columns[0] ?? (model.sources.target?.length ? "target" : null),
     panel: firstPanel(model, isRoomy),
     isSelectionOnTop: selection !== null,
   };

@@ -40,9 +40,10 @@ export function inheritedAttributes(
   const inherit = (name: AttributeName) => {
     const text = host.getAttribute(name) ?? "";
     const isFirstModel = !model && !opening;
-    // Tables suit any model, and one that is on screen shows that they can be read.
-    if (isFirstModel || changed?.has(name) || (name === "metadata" && model)) return text;
-    const isSetting = name === "metadata" || ATTRIBUTES[name].keywords;
+    // These suit any model, and one that is on screen shows that they can be read.
+    const suitsAny = name === "metadata" || name === "target";
+    if (isFirstModel || changed?.has(name) || (suitsAny && model)) return text;
+    const isSetting = suitsAny || ATTRIBUTES[name].keywords;
     if (isSetting) return reflection.pageText(name);
     return changed && !reflection.isReaders(name) ? text : "";
   };

@@ -18,6 +18,7 @@ function closeInnermost(viewer: Viewer, explorer: Explorer) {
   if (viewer.menu) viewer.showMenu(null);
   else if (viewer.state.opening?.phase === "failed") viewer.loader.cancel();
   else if (explorer.trace) explorer.update({ trace: null });
+  else if (explorer.state.part) explorer.clearPart();
   else if (viewer.panel && viewer.panel !== "selection") viewer.showPanel(null);
   else explorer.select(null);
 }
@@ -60,6 +61,11 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Shift+F3", "Previous match", ({ dock }) => dock?.panel("find")?.step?.(-1)],
     ["U", "Trace upstream", (_, explorer) => explorer.toggleTrace("upstream")],
     ["D", "Trace downstream", (_, explorer) => explorer.toggleTrace("downstream")],
+    [
+      "A",
+      "Add to a part, as Shift+click does",
+      (viewer, { selection }) => viewer.toggleInPart(selection),
+    ],
     ["J", "Jump along an edge", (_, explorer) => explorer.jump()],
     ["Ctrl+Enter", "Properties", showProperties],
     ["M", "Model", (viewer) => viewer.togglePanel("model")],

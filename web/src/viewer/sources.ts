@@ -6,7 +6,14 @@ import type { ModelSource } from "./api.ts";
 import { ATTRIBUTES, type AttributeTexts, listOf, words } from "./attributes.ts";
 
 /** Each is also an attribute, which holds those of the role's files that are URLs. */
-export const FILE_ATTRIBUTES = ["src", "companions", "metadata", "compare", "profile"] as const;
+export const FILE_ATTRIBUTES = [
+  "src",
+  "companions",
+  "metadata",
+  "compare",
+  "profile",
+  "target",
+] as const;
 export type FileAttribute = (typeof FILE_ATTRIBUTES)[number];
 
 /** `operators` are tables for this model alone, over those of `metadata`. */
@@ -83,6 +90,7 @@ export function toOpenRequest(sources: Sources): OpenRequest {
     files: [...src, ...companions],
     operators: [...metadata, ...operators],
     profile: sources.profile?.[0],
+    target: sources.target?.[0],
     compare,
   };
 }

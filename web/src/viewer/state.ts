@@ -11,9 +11,26 @@ import type { Selection } from "./places.ts";
 import type { Sources } from "./sources.ts";
 
 export type PanelName =
-  "model" | "selection" | "find" | "layers" | "check" | "profile" | "graphs" | "help";
+  | "model"
+  | "selection"
+  | "find"
+  | "layers"
+  | "check"
+  | "profile"
+  | "memory"
+  | "target"
+  | "part"
+  | "graphs"
+  | "help";
 
 export type Trace = "upstream" | "downstream";
+
+/** Indexes in the graph on show. */
+export interface Part {
+  nodes: number[];
+  from: number[];
+  to: number[];
+}
 
 export interface OpenModel {
   readonly sources: Sources;
@@ -63,6 +80,8 @@ export interface ModelState {
   readonly inputs: string;
   /** Of the graph on show. It stays while the reader selects other nodes along it. */
   readonly trace: { node: number; direction: Trace } | null;
+  /** Several nodes of the graph on show, selected together. */
+  readonly part: Part | null;
   /** The key of the column that colours the graph, in place of the page's annotations. */
   readonly heat: string | null;
   /** The panel that the reader chose. The selection's panel lies over it for a while. */
@@ -84,6 +103,7 @@ export const INITIAL_MODEL_STATE: ModelState = {
   selected: null,
   inputs: "",
   trace: null,
+  part: null,
   heat: null,
   panel: null,
   isSelectionOnTop: false,

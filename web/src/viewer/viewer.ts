@@ -252,6 +252,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   #canvasEvents(): CanvasEvents {
     return {
       select: (target) => this.#clicked(target),
+      extend: (target) => this.toggleInPart(target),
       enter: (graph) => this.explorer?.enter(graph),
       // A new layout may have folded or unfolded the graph, which the groups control shows.
       view: () => this.redraw(),
@@ -268,6 +269,13 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const size = { width: stage.clientWidth, height: stage.clientHeight };
     probe.remove();
     return size;
+  }
+
+  toggleInPart(target: Target | null): void {
+    const { explorer } = this;
+    if (!explorer || !target || target.kind === "group") return;
+    const toggled = { graph: explorer.graph, kind: target.kind, id: target.id };
+    explorer.attempt(async () => (await import("./part.ts")).toggleInPart(explorer, toggled));
   }
 
   #clicked(target: Target | null) {

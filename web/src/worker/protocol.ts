@@ -16,6 +16,8 @@ export interface OpenRequest {
   compare?: FileSource[];
   /** What a runtime measured, layer by layer. */
   profile?: FileSource;
+  /** A list of the operators that a runtime supports. */
+  target?: FileSource;
 }
 
 /** The models in a folder or an archive, by their paths. */

@@ -54,6 +54,10 @@ class Host {
     const operators = await Promise.all((request.operators ?? []).map(readTable));
     const { session, choices } = await this.#openSession(request.files, operators);
     const profile = request.profile ? await this.#loadProfile(session, request.profile) : null;
+    if (request.target) {
+      const { name, json: text } = await readTable(request.target);
+      await this.withParts(() => session.document.setTarget(name, text));
+    }
     const compared = request.compare?.length
       ? (await this.#openSession(request.compare, operators)).session
       : undefined;

@@ -3,6 +3,7 @@ import { layersJson } from "../layers-json.ts";
 import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, write } from "../output.ts";
 import { addProfile, chosenColumn, profileHelp, profileOption, profileText } from "../profile.ts";
+import { addTarget, targetHelp, targetOption, targetText } from "../target.ts";
 
 const words = ["name", "type", "device"];
 
@@ -16,6 +17,7 @@ export const layers = command({
     ...graphOption,
     ...outputOption,
     ...profileOption,
+    ...targetOption,
     json: { type: "boolean" },
     csv: { type: "boolean" },
     sort: { type: "string" },
@@ -24,6 +26,7 @@ export const layers = command({
   help: [
     "--sort name|type|device|shape|parameters|weight-bytes|macs|output-bytes|time",
     profileHelp,
+    targetHelp,
     '--filter WORDS             As in the viewer\'s search: "op:conv dtype:int8"',
   ],
 
@@ -32,6 +35,8 @@ export const layers = command({
     const model = await openModel(file, flags);
     const { session, inputs } = model;
     const profile = addProfile(model, flags.profile);
+    const target = addTarget(model, flags.target);
+    const notes = (profile ? profileText(profile) : "") + (target ? targetText(target) : "");
     const sort = chosenColumn(session, "sort", flags.sort, [...words, "shape"]);
     const query = {
       graph: chosenGraph(session, flags.graph),
@@ -45,9 +50,9 @@ export const layers = command({
       ? layersJson(session, query)
       : flags.csv
         ? session.run({ kind: "csv", query })
-        : [session.layersText(query), profile ? profileText(profile) : ""];
+        : [session.layersText(query), notes];
     await write(flags.output, pieces, inputs);
-    if (profile && flags.csv) console.error(profileText(profile).trim());
+    if (notes && flags.csv) console.error(notes.trim());
     printWarnings(session);
   },
 });

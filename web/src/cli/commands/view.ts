@@ -6,11 +6,13 @@ import { openModel, readingOptions } from "../model.ts";
 import { printable } from "../output.ts";
 import { profileOption } from "../profile.ts";
 import { defaultHost, type ServedFile, serve } from "../server.ts";
+import { targetOption } from "../target.ts";
 
 const options = {
   metadata: readingOptions.metadata,
   entry: readingOptions.entry,
   ...profileOption,
+  ...targetOption,
   host: { type: "string" },
   port: { type: "string" },
 } as const;
@@ -78,8 +80,9 @@ export const view = command({
     const query = new URLSearchParams({ url: model.url });
     for (const companion of model.unnamedCompanions) query.append("companion", companion);
     if (other) query.set("compare", (await site.addModel("other", other, flags)).url);
-    if (flags.profile) {
-      query.set("profile", site.add(`profile/${path.basename(flags.profile)}`, flags.profile));
+    for (const role of ["profile", "target"] as const) {
+      const given = flags[role];
+      if (given) query.set(role, site.add(`${role}/${path.basename(given)}`, given));
     }
     for (const [index, table] of (flags.metadata ?? []).entries()) {
       query.append("metadata", site.add(`operators/${index}.json`, table));

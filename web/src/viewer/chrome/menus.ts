@@ -42,6 +42,7 @@ export function fileMenu(viewer: Viewer) {
     <hr />
     ${item("Add companion file…", () => viewer.addFiles("companions"))}
     ${item("Add profile…", () => viewer.addFiles("profile"))}
+    ${item("Add target…", () => viewer.addFiles("target"))}
     ${item("Add operator table…", () => viewer.addFiles("operators"))}
     <hr />${exports}<hr />
     ${item("Keyboard shortcuts", () => viewer.showPanel("help"))}`;

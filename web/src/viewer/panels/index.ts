@@ -36,6 +36,26 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     load: async () => (await import("./profile.ts")).ProfilePanel,
     tab: { title: "Profile", icon: "profile", isOffered: ({ profile }) => profile !== null },
   },
+  memory: {
+    load: async () => (await import("./memory.ts")).MemoryPanel,
+    tab: {
+      title: "Memory",
+      icon: "memory",
+      isOffered: ({ model }) => Boolean(model.graphs[0]?.nodes),
+    },
+  },
+  target: {
+    load: async () => (await import("./target.ts")).TargetPanel,
+    tab: {
+      title: "Target",
+      icon: "target",
+      isOffered: ({ state }) => Boolean(state.model?.sources.target?.length),
+    },
+  },
+  part: {
+    load: async () => (await import("./cut.ts")).CutPanel,
+    tab: { title: "Part", icon: "part", isOffered: ({ state }) => state.part !== null },
+  },
   check: {
     load: async () => (await import("./check.ts")).CheckPanel,
     tab: { title: "Check", icon: "check" },

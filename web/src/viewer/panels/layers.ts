@@ -82,9 +82,10 @@ export class LayersPanel implements Panel {
     this.#explorer.redraw();
   }
 
-  #totals({ columns, totals }: LayerTable) {
+  #totals({ columns, totals, perImage }: LayerTable) {
     const figures = totals.cells.map((cell, index) => totalView(columns[index], cell));
-    return html`<dl class="figures totals">${figures}</dl>`;
+    return html`<dl class="figures totals">${figures}</dl>
+      ${perImage ? html`<p class="muted">Per image: the model leaves its batch open.</p>` : nothing}`;
   }
 
   #summaryChoice(table: LayerTable | undefined) {

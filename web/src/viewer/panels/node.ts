@@ -3,6 +3,7 @@ import type { NodeInfo, PortInfo, ValueSummary } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { graphTitle } from "../format.ts";
+import { toggleInPart } from "../part.ts";
 import { nodeName } from "../places.ts";
 import { pagedList } from "./paged.ts";
 import {
@@ -45,6 +46,9 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
   const name = html`<div class="entry"><span>${breakable(node.name)}</span>${copyButton(explorer, node.name)}</div>`;
   const subgraph = ({ role, graph, name }: NodeInfo["subgraphs"][number]) =>
     rows([[role, link(graphTitle({ id: graph, name }), () => explorer.enter(graph))]]);
+  const isInPart = explorer.state.part?.nodes.includes(node.id);
+  const togglePart = () =>
+    explorer.attempt(() => toggleInPart(explorer, { graph, kind: "node", id: node.id }));
   const tracing = explorer.trace?.node === node.id ? explorer.trace.direction : null;
   return html`
     <div class="heading">
@@ -66,6 +70,10 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
     <div class="controls spread">
       <span class="muted">Trace</span>
       ${segmented("Trace", TRACES, tracing, (way) => explorer.toggleTrace(way))}
+    </div>
+    <div class="controls spread">
+      <span class="muted">Part</span>
+      <button class="button" @click=${togglePart}>${isInPart ? "Take this node out" : "Add this node"}</button>
     </div>
     ${listSection("Subgraphs", node.subgraphs, subgraph)}
     ${node.attributes.length > 0 ? section("Attributes", properties(node.attributes)) : nothing}

@@ -2,6 +2,7 @@ import { html, nothing } from "lit/html.js";
 import type { NodeSummary, ValueInfo } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { valueTitle } from "../format.ts";
+import { setPart, withEnd } from "../part.ts";
 import {
   breakable,
   copyButton,
@@ -26,6 +27,16 @@ function roles(value: ValueInfo): string {
     .join(" ");
 }
 
+function edgeActions(explorer: Explorer, id: number) {
+  const cut = (end: "from" | "to") => () =>
+    setPart(explorer, withEnd(explorer.state.part, end, id));
+  return html`<div class="controls">
+    <button class="button" @click=${() => explorer.jump()}>Jump to the other end</button>
+    <button class="button" @click=${cut("from")}>Cut from here</button>
+    <button class="button" @click=${cut("to")}>Cut to here</button>
+  </div>`;
+}
+
 /** `tensor` is the view of a constant's elements. */
 export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo, tensor: unknown) {
   const { quantization } = value;
@@ -35,7 +46,7 @@ export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo
       <div class="entry"><strong class=${value.name.length > LONG_NAME ? "lengthy" : ""}>${breakable(valueTitle(value))}</strong>${copyButton(explorer, value.name)}</div>
       ${valueType(value)}
       <p class="muted">${roles(value)}</p>
-      ${value.constant ? nothing : html`<button class="button" @click=${() => explorer.jump()}>Jump to the other end</button>`}
+      ${value.constant ? nothing : edgeActions(explorer, value.id)}
     </div>
     ${properties(value.properties)}
     ${quantization ? section("Quantisation", [formula(quantization), sliceTable(quantization)]) : nothing}
