@@ -2,11 +2,12 @@ find_package(GTest REQUIRED)
 find_package(flatbuffers REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# An object of every program, because the readers in turn need its asset() and zlib.
-add_library(assets OBJECT support/assets.cpp support/zlib.cpp)
+# An object of every program, because the readers in turn need its asset() and zlib, and Find
+# its regular expressions.
+add_library(assets OBJECT support/assets.cpp support/pattern.cpp support/zlib.cpp)
 target_compile_definitions(assets PRIVATE NETLOUPE_ASSETS="${PROJECT_BINARY_DIR}/assets")
 target_include_directories(assets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(assets PRIVATE formats ZLIB::ZLIB)
+target_link_libraries(assets PRIVATE formats search ZLIB::ZLIB)
 
 add_library(support STATIC support/sample.cpp support/dump.cpp support/zip.cpp)
 target_sources(support INTERFACE $<TARGET_OBJECTS:assets>)
@@ -38,6 +39,7 @@ netloupe_test(layout layout layout)
 netloupe_test(analysis analysis analysis support)
 netloupe_test(deploy deploy deploy support)
 target_sources(deploy_test PRIVATE analysis/sketch.cpp)
+netloupe_test(search search search support)
 netloupe_test(overlay overlay report support)
 netloupe_test(view view view support)
 netloupe_test(scene scene scene support)

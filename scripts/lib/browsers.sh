@@ -20,3 +20,17 @@ need_chromium() {
   [ -n "${NETLOUPE_CHROMIUM:-}" ] || command -v chromium >/dev/null ||
     install_from_debian chromium fonts-liberation || playwright install chromium
 }
+
+need_firefox() {
+  [ -n "${NETLOUPE_FIREFOX:-}" ] ||
+    NETLOUPE_FIREFOX=$(command -v firefox-esr || command -v firefox) ||
+    { install_from_debian firefox-esr && NETLOUPE_FIREFOX=$(command -v firefox-esr); } ||
+    die "Firefox is not on PATH. Install it, or set NETLOUPE_FIREFOX to its program."
+  export NETLOUPE_FIREFOX
+}
+
+need_webkit() {
+  { command -v WebKitWebDriver && command -v xvfb-run; } >/dev/null ||
+    install_from_debian webkit2gtk-driver xvfb xauth ||
+    die "WebKitWebDriver or xvfb-run is not on PATH. Debian has them in webkit2gtk-driver and xvfb."
+}

@@ -125,18 +125,18 @@ std::vector<std::vector<std::string>> Document::elements(GraphId graph, ValueId 
   return texts;
 }
 
-const std::vector<Match>& Document::find(std::string_view query) {
+const Matches& Document::find(std::string_view query) {
   if (!index_) index_.emplace(model_);
   return index_->find(query);
 }
 
 api::SearchResult Document::search(const std::string& query, uint32_t offset, uint32_t limit) {
-  return describe::matches(model_, find(query), offset, limit);
+  return describe::matches(model_, find(query).listed, offset, limit);
 }
 
 Marks Document::matches(const std::string& query, GraphId graph) {
   Marks marks;
-  for (const Match& match : find(query)) {
+  for (const Match& match : find(query).all) {
     if (match.graph == graph) (match.is_node ? marks.nodes : marks.values).push_back(match.id);
   }
   return marks;
@@ -157,7 +157,7 @@ const LayerTable& Document::table(const api::LayerQuery& query) {
                         wanted.descending ? "-" : "+", wanted.sort, " ", filter);
   if (key == table_key_) return table_;
 
-  if (!filter.empty()) wanted.matches = &find(filter);
+  if (!filter.empty()) wanted.matches = &find(filter).all;
   table_ = layer_table(model_, columns_, wanted);
   table_key_ = std::move(key);
   return table_;

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/search.h"
 #include "analysis/trace.h"
 #include "deploy/deployment.h"
 #include "document/companion_log.h"
@@ -18,6 +17,7 @@
 #include "report/describe.h"
 #include "report/usage.h"
 #include "scene/picture.h"
+#include "search/index.h"
 #include "tensor/reader.h"
 
 namespace netloupe {
@@ -65,7 +65,7 @@ class Document {
  private:
   const Graph& graph_at(int64_t graph) const;
   const Value& value_at(int64_t graph, int64_t value) const;
-  const std::vector<Match>& find(std::string_view query);
+  const Matches& find(std::string_view query);
   const LayerTable& table(const api::LayerQuery& query);
   TensorReader reader_of(GraphId graph, ValueId value, bool dequantize,
                          const Ints& slice = {}) const;

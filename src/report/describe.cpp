@@ -107,7 +107,13 @@ api::Match search_match(const Model& model, const Match& match) {
   const Graph& graph = model.graphs[match.graph];
   if (match.is_node) {
     const Node& node = graph.nodes[match.id];
-    const std::string_view title = node.name.empty() ? node.title() : node.name;
+    // A node without a name is shown by that of its output.
+    const std::vector<ValueId> results = node.results();
+    std::string_view title = node.name;
+    if (title.empty() && !results.empty() && results[0] != kNone) {
+      title = graph.values[results[0]].name;
+    }
+    if (title.empty()) title = node.title();
     return {match.graph, api::MatchKind::kNode, match.id, title, std::string(node.title())};
   }
   const Value& value = graph.values[match.id];

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "analysis/search.h"
+#include "search/index.h"
 #include "model/model.h"
 #include "seam/record.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/search.h"
+#include "search/index.h"
 #include "overlay/columns.h"
 
 namespace netloupe {

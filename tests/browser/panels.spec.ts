@@ -137,10 +137,16 @@ test("the weight check passes sound weights, and links a bad one to its node", a
 
 test("the weight check can be cancelled, and started again", async ({ page }) => {
   await openPage(page);
-  // Both clicks come in one task, since so small a check would be over before a second one.
+  // Cancel is clicked as it appears, since so small a check would be over before a later click.
   await button(page, "Check").evaluate((tab: HTMLElement) => {
+    const frame = tab.closest(".frame") as Element;
+    const observer = new MutationObserver(() => {
+      const cancel = frame.querySelector<HTMLElement>("progress ~ button");
+      if (cancel) observer.disconnect();
+      cancel?.click();
+    });
+    observer.observe(frame, { subtree: true, childList: true });
     tab.click();
-    tab.closest(".frame")?.querySelector<HTMLElement>("progress ~ button")?.click();
   });
   await button(page, "Check weights").click();
   await expect(panel(page, "Weight check")).toContainText("No problems found");

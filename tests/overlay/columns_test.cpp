@@ -38,6 +38,20 @@ Column support() {
                    {{.category = 0}, {.category = 1, .note = "5×5 kernel"}, {.category = 0}});
 }
 
+TEST(Columns, SortNamesNaturally) {
+  Draft draft;
+  for (const char* name : {"conv10", "Conv2", "conv", "conv02/b", "conv1", "add"}) {
+    draft.node("Conv", name);
+  }
+  const Model model = draft.finish();
+  Columns columns(model);
+  std::vector<std::string> names;
+  for (const Layer& row : layer_table(model, columns, {.sort = "name"}).rows) {
+    names.emplace_back(row.name());
+  }
+  EXPECT_EQ(join(names, " "), "add conv conv1 Conv2 conv02/b conv10");
+}
+
 TEST(Columns, SortUnknownCellsLastAndSayWhatTotalsLack) {
   const Model model = three_nodes();
   Columns columns(model);

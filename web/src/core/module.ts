@@ -1,4 +1,5 @@
 import createModule, { type MainModule } from "#wasm/netloupe.js";
+import { compilePattern } from "./pattern.ts";
 import { crc32, inflate } from "./zlib.ts";
 
 /** One instance of the WebAssembly module, with memory of its own. */
@@ -19,7 +20,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<Core> {
         instance = made;
         receive(made);
       }, reject);
-    createModule({ instantiateWasm, printErr: () => {}, zlib: { crc32, inflate } }).then(
+    createModule({ instantiateWasm, printErr: () => {}, zlib: { crc32, inflate }, compilePattern }).then(
       resolve,
       reject,
     );

@@ -18,6 +18,13 @@ export function svg<Name extends keyof SVGElementTagNameMap>(
   return element;
 }
 
+/** How much CSS `scale`, `transform` and `zoom` enlarge the element, as slides do. */
+export function pageScaleOf(element: HTMLElement): number {
+  const { width } = element.getBoundingClientRect();
+  // offsetWidth is rounded, which must not pass for a scale.
+  return Math.abs(width - element.offsetWidth) > 1 ? width / element.offsetWidth : 1;
+}
+
 /** Frames stop in a tab or an iframe that is out of sight, so waiting for one must give up. */
 const LONGEST_FRAME = 250;
 

@@ -2,7 +2,7 @@
 import { type Selection, select } from "d3-selection";
 import { type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
 import { type Camera, clamp, fitted, MOST_SCALE, type Size } from "./camera.ts";
-import { nextFrame } from "./dom.ts";
+import { nextFrame, pageScaleOf } from "./dom.ts";
 
 /** So many pixels of the scene always stay on the screen. */
 const LEAST_IN_VIEW = 48;
@@ -17,12 +17,18 @@ function isZoomingWheel(event: WheelEvent): boolean {
   return event.ctrlKey || event.metaKey;
 }
 
+function scaled({ x, y, k }: ZoomTransform, factor: number): ZoomTransform {
+  return zoomIdentity.translate(x * factor, y * factor).scale(k * factor);
+}
+
 export class Gestures {
   wheel: "scroll" | "zoom" = "scroll";
   passive = false;
   #screen: Size = { width: 800, height: 600 };
   #scene: Size | null = null;
   #transform = zoomIdentity;
+  /** d3-zoom counts in the pointer's pixels, which a scaled page makes differ from ours. */
+  #pageScale = 1;
   #destination: Camera | null = null;
   readonly #surface: Selection<HTMLElement, unknown, null, undefined>;
   readonly #zoom = zoom<HTMLElement, unknown>();
@@ -33,10 +39,13 @@ export class Gestures {
       .touchable(true)
       .extent(() => [
         [0, 0],
-        [this.#screen.width, this.#screen.height],
+        [this.#screen.width * this.#pageScale, this.#screen.height * this.#pageScale],
       ])
-      .filter((event) => this.#accepts(event))
-      .constrain((transform) => this.#constrained(transform))
+      .filter((event) => {
+        this.#setPageScale(pageScaleOf(surface));
+        return this.#accepts(event);
+      })
+      .constrain((transform) => scaled(this.#constrained(scaled(transform, 1 / this.#pageScale)), this.#pageScale))
       // A pinch on a touchpad arrives as Ctrl+wheel in small steps, and a notch of a mouse in one.
       .wheelDelta((event) =>
         clamp(
@@ -47,7 +56,7 @@ export class Gestures {
       )
       .on("zoom", ({ transform, sourceEvent }) => {
         if (sourceEvent) this.#destination = null;
-        this.#transform = transform;
+        this.#transform = scaled(transform, 1 / this.#pageScale);
         onMove();
       });
     this.#surface = select(surface);
@@ -77,7 +86,7 @@ export class Gestures {
   setBounds(screen: Size, scene: Size | null): void {
     this.#screen = screen;
     this.#scene = scene;
-    this.#zoom.scaleExtent([this.leastScale, MOST_SCALE]);
+    this.#zoom.scaleExtent([this.leastScale * this.#pageScale, MOST_SCALE * this.#pageScale]);
   }
 
   moveTo(camera: Camera): void {
@@ -119,15 +128,23 @@ export class Gestures {
       .translate(width / 2, height / 2)
       .scale(scale)
       .translate(-x, -y);
-    this.#zoom.transform(this.#surface, this.#constrained(transform));
+    this.#zoom.transform(this.#surface, scaled(this.#constrained(transform), this.#pageScale));
+  }
+
+  #setPageScale(pageScale: number): void {
+    if (pageScale === this.#pageScale) return;
+    this.#pageScale = pageScale;
+    this.setBounds(this.#screen, this.#scene);
+    this.#apply(this.camera);
   }
 
   #accepts(event: Event): boolean {
     if (!this.#scene) return false;
-    if (event instanceof WheelEvent) {
-      return isZoomingWheel(event) || (this.wheel === "zoom" && !this.passive);
+    // Not instanceof, which fails once the viewer has been moved into an iframe.
+    if (event.type === "wheel") {
+      return isZoomingWheel(event as WheelEvent) || (this.wheel === "zoom" && !this.passive);
     }
-    if (event instanceof MouseEvent) return event.button <= 1;
+    if (event.type === "mousedown") return (event as MouseEvent).button <= 1;
     return !this.passive || (event as TouchEvent).touches.length > 1;
   }
 

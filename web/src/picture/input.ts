@@ -1,5 +1,6 @@
 // What clicks and keys on the canvas mean.
 import type { Point } from "./camera.ts";
+import { pageScaleOf } from "./dom.ts";
 import type { BoxLocation, FocusStep, Hit } from "./renderer.ts";
 import type { Target } from "./types.ts";
 import type { ViewportController } from "./viewport-controller.ts";
@@ -15,6 +16,7 @@ export interface Actions {
   extend(target: Target): void;
   toggleGroup(group: number): Promise<void>;
   enter(graph: number, fromNode: number): void;
+  leave(): void;
   jump(value: number): Promise<void>;
   walk(step: FocusStep): Promise<void>;
 }
@@ -26,7 +28,7 @@ export function listenToPointer(controller: ViewportController, actions: Actions
 
   function scenePoint(event: MouseEvent): Point {
     const corner = surface.getBoundingClientRect();
-    const { scale } = gestures.camera;
+    const scale = gestures.camera.scale * pageScaleOf(surface);
     const { x, y } = controller.view;
     return { x: x + (event.clientX - corner.x) / scale, y: y + (event.clientY - corner.y) / scale };
   }
@@ -109,14 +111,16 @@ export function listenToKeys(
     else await actions.choose(place.target);
   }
 
-  async function foldEnclosingGroup(): Promise<void> {
+  /** Folds the group around the cursor, or else leaves the graph. */
+  async function goOutwards(): Promise<void> {
     const enclosingGroup = (await focusedPlace())?.enclosingGroup;
-    if (enclosingGroup !== undefined) await actions.toggleGroup(enclosingGroup);
+    if (enclosingGroup === undefined) actions.leave();
+    else await actions.toggleGroup(enclosingGroup);
   }
 
-  async function turnPage(direction: number): Promise<void> {
+  async function turnPage(direction: number, isAcross: boolean): Promise<void> {
     const { width, height } = gestures.screen;
-    if (actions.isHorizontal()) gestures.panBy(direction * (width - PAN_PIXELS), 0);
+    if (actions.isHorizontal() !== isAcross) gestures.panBy(direction * (width - PAN_PIXELS), 0);
     else gestures.panBy(0, direction * (height - PAN_PIXELS));
   }
 
@@ -128,9 +132,9 @@ export function listenToKeys(
     }
     if (arrow) return actions.walk(actions.isHorizontal() ? arrow.horizontal : arrow.vertical);
     if (key === "Home" || key === "End") return actions.walk(key === "Home" ? "first" : "last");
-    if (key === "PageUp" || key === "PageDown") return turnPage(key === "PageUp" ? -1 : 1);
+    if (key === "PageUp" || key === "PageDown") return turnPage(key === "PageUp" ? -1 : 1, shiftKey);
     if (key === "Enter" || key === " ") return activate(shiftKey);
-    if (key === "Backspace" && !shiftKey && controller.scene?.grouped) return foldEnclosingGroup();
+    if (key === "Backspace" && !shiftKey) return goOutwards();
     return undefined;
   }
 

@@ -22,7 +22,7 @@ import { findPlace } from "./places.ts";
 import { toSource } from "./sources.ts";
 import { pendingOpening } from "./state.ts";
 import { styleSheet } from "./styles/sheet.ts";
-import { followSiteScheme } from "./theme.ts";
+import { followPageThemes } from "./theme.ts";
 import { Viewer } from "./viewer.ts";
 
 /** A lazy viewer starts to load at this distance from the viewport. */
@@ -160,8 +160,8 @@ export class NetloupeViewer extends ViewerAttributes {
     const viewer = this.#viewer;
     viewer.root.adoptedStyleSheets = [styleSheet(this.ownerDocument)];
     listen(viewer, signal);
-    followSiteScheme(this, signal, (scheme) => {
-      viewer.siteTheme = scheme;
+    followPageThemes(this, signal, (themes) => {
+      viewer.pageThemes = themes;
       viewer.redraw();
     });
     followPageChanges(viewer);

@@ -6,11 +6,11 @@ import type { Explorer } from "./explorer.ts";
 import type { Viewer } from "./viewer.ts";
 
 type Action = (viewer: Viewer, explorer: Explorer) => void;
-/** The keys are apart by spaces. Those without an action belong to the canvas. */
+/** The keys are apart by spaces. Those without an action belong to the canvas or the browser. */
 type Shortcut = [keys: string, meaning: string, action?: Action];
 
 /** Whether the focused control has had the key. */
-type Turn = "before" | "after";
+export type Turn = "before" | "after";
 
 const OPEN_KEYS = "Ctrl+O";
 
@@ -45,10 +45,12 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["↑ ↓ ← →", "Walk along edges"],
     ["Home End", "First, last node"],
     ["PageUp PageDown", "Pan"],
+    ["Shift+PageUp Shift+PageDown", "Pan across the flow"],
     ["Shift+← Shift+→", "Pan sideways"],
     ["Enter", "Select, or open a group"],
     ["Shift+Enter", "Enter a subgraph"],
     ["Backspace", "Leave a group or subgraph", (_, explorer) => explorer.leave()],
+    ["Z", "Fold all groups", (_, explorer) => explorer.attempt(() => explorer.canvas.foldAll())],
     ["+ = Shift+↑", "Zoom in", (_, { canvas }) => canvas.zoomIn()],
     ["- Shift+↓", "Zoom out", (_, { canvas }) => canvas.zoomOut()],
     ["0", "Fit the graph", (_, explorer) => explorer.attempt(() => explorer.canvas.fit())],
@@ -68,6 +70,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ],
     ["J", "Jump along an edge", (_, explorer) => explorer.jump()],
     ["Ctrl+Enter", "Properties", showProperties],
+    ["Ctrl+C", "Copy the selection's name"],
     ["M", "Model", (viewer) => viewer.togglePanel("model")],
     ["L", "Layers", (viewer) => viewer.togglePanel("layers")],
     ["W", "Weight check", (viewer) => viewer.togglePanel("check")],
@@ -110,9 +113,9 @@ function chord(event: KeyboardEvent): string {
     .join("+");
 }
 
-function isInField(event: KeyboardEvent): boolean {
+export function isInField(event: Event): boolean {
   const [target] = event.composedPath();
-  return (target as Element).matches("input:not([type=checkbox]), select");
+  return Boolean((target as Element).matches?.("input:not([type=checkbox]), select"));
 }
 
 function isTyping(event: KeyboardEvent, keys: string): boolean {
@@ -143,13 +146,14 @@ function runShortcut(viewer: Viewer, event: KeyboardEvent, turn: Turn) {
   event.preventDefault();
 }
 
-export function handleKey(viewer: Viewer, event: KeyboardEvent, turn: Turn): void {
+/** Returns whether the key is the viewer's, and so should be kept from the page. */
+export function handleKey(viewer: Viewer, event: KeyboardEvent, turn: Turn): boolean {
   // Autofill sends key events without a key.
-  if (!event.key) return;
+  if (!event.key) return false;
   const typing = turn === "after" && isInField(event) && !event.ctrlKey && !event.metaKey;
   if (!event.defaultPrevented) runShortcut(viewer, event, turn);
   // Sites have single-key shortcuts, and can't see that the focus is in a field of ours. Escape
   // and Tab stay theirs, for a viewer inside a dialog.
   const isOurs = event.defaultPrevented || typing;
-  if (isOurs && !["Escape", "Tab"].includes(event.key)) event.stopPropagation();
+  return isOurs && !["Escape", "Tab"].includes(event.key);
 }

@@ -1,9 +1,16 @@
 // Works out whether the site around the viewer is light or dark, and follows its switch.
-export type Scheme = "light" | "dark";
+import type { Theme } from "../picture/types.ts";
+import { shadeOf, themeOfCustomColors } from "./colors.ts";
+
+export interface PageThemes {
+  site: Theme;
+  /** The one that goes with the colours that the page has set, if it has. */
+  custom?: Theme;
+}
 
 /** MkDocs Material; Sphinx's themes and Docusaurus; Bootstrap; Primer. */
 const SWITCHES = ["data-md-color-scheme", "data-theme", "data-bs-theme", "data-color-mode"];
-const SCHEMES = new Map<string | null, Scheme>([
+const SCHEMES = new Map<string | null, Theme>([
   ["dark", "dark"],
   ["slate", "dark"],
   ["light", "light"],
@@ -15,51 +22,48 @@ const systemIsDark = () => matchMedia("(prefers-color-scheme: dark)");
 function ancestors(element: Element): Element[] {
   const found: Element[] = [];
   let node: Node | null = element.parentNode;
-  for (; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
-    if (node instanceof Element) found.push(node);
+  for (; node; node = node.parentNode ?? (node as ShadowRoot).host) {
+    if (node.nodeType === Node.ELEMENT_NODE) found.push(node as Element);
   }
   return found;
 }
 
-function switchedScheme(element: Element): Scheme | undefined {
+function switchedScheme(element: Element): Theme | undefined {
   // VitePress and Tailwind use a class.
   if (element.classList.contains("dark")) return "dark";
   return SWITCHES.map((name) => SCHEMES.get(element.getAttribute(name))).find(Boolean);
 }
 
-function declaredScheme(element: Element): Scheme | undefined {
-  const { colorScheme } = getComputedStyle(element);
-  const dark = colorScheme.includes("dark");
-  if (dark === colorScheme.includes("light")) return undefined;
+/** Takes the value of a `color-scheme`. */
+function onlyScheme(schemes: string): Theme | undefined {
+  const dark = schemes.includes("dark");
+  if (dark === schemes.includes("light")) return undefined;
   return dark ? "dark" : "light";
 }
 
-function backgroundScheme(element: Element): Scheme | undefined {
-  const opaque = /^rgb\((\d+), (\d+), (\d+)\)/.exec(getComputedStyle(element).backgroundColor);
-  if (!opaque) return undefined;
-  const sum = opaque.slice(1).reduce((total, channel) => total + Number(channel), 0);
-  return sum < 3 * 128 ? "dark" : "light";
-}
-
-function siteScheme(host: Element): Scheme {
+function siteScheme(host: Element): Theme {
   const outward = ancestors(host);
+  const meta = host.ownerDocument.querySelector("meta[name=color-scheme]");
   return (
     outward.map(switchedScheme).find(Boolean) ??
-    declaredScheme(host) ??
-    outward.map(backgroundScheme).find(Boolean) ??
+    onlyScheme(getComputedStyle(host).colorScheme) ??
+    outward.map((element) => shadeOf(getComputedStyle(element).backgroundColor)).find(Boolean) ??
+    onlyScheme(meta?.getAttribute("content") ?? "") ??
     (systemIsDark().matches ? "dark" : "light")
   );
 }
 
-/** Reports the site's scheme now, and whenever it may have changed until the signal aborts. */
-export function followSiteScheme(
+/** Reports them now, and whenever they may have changed until the signal aborts. */
+export function followPageThemes(
   host: Element,
   signal: AbortSignal,
-  report: (scheme: Scheme) => void,
+  report: (themes: PageThemes) => void,
 ): void {
-  const check = () => report(siteScheme(host));
+  const check = () => report({ site: siteScheme(host), custom: themeOfCustomColors(host) });
   const observer = new MutationObserver(check);
-  for (const ancestor of ancestors(host)) {
+  const { head } = host.ownerDocument;
+  if (head) observer.observe(head, { childList: true, subtree: true, attributeFilter: ["content"] });
+  for (const ancestor of [host, ...ancestors(host)]) {
     observer.observe(ancestor, { attributeFilter: [...SWITCHES, "class", "style"] });
     // A background that fades has its new colour only at the end.
     const checkOwn = (event: Event) => event.target === ancestor && check();

@@ -12,6 +12,7 @@ import {
   type ViewerAttributes,
   viewOptions,
 } from "./attributes.ts";
+import { spellOutBidiControls } from "./bidi.ts";
 import { Dock, type PanelLoaders } from "./dock.ts";
 import { Explorer, type Surroundings } from "./explorer.ts";
 import { pickFiles } from "./files.ts";
@@ -30,6 +31,7 @@ import {
   type State,
   Store,
 } from "./state.ts";
+import type { PageThemes } from "./theme.ts";
 
 export type MenuName = "file" | "view";
 
@@ -52,7 +54,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   /** Both are there while a model is on screen. */
   explorer: Explorer | undefined;
   dock: Dock | undefined;
-  siteTheme: Theme = "light";
+  pageThemes: PageThemes = { site: "light" };
   menu: MenuName | null = null;
   /** The reader clicked the viewer, and has not let go of it since. */
   engaged = false;
@@ -79,7 +81,8 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   }
 
   get theme(): Theme {
-    return this.host.theme === "auto" ? this.siteTheme : this.host.theme;
+    const { site, custom } = this.pageThemes;
+    return custom ?? (this.host.theme === "auto" ? site : this.host.theme);
   }
 
   /** The name of the panel on show. */
@@ -115,6 +118,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const { explorer, dock, state } = this;
     const hadFocus = this.root.activeElement;
     render(this.#chrome.frame(this), this.root);
+    spellOutBidiControls(this.root);
     // The settings may be those of the next model, which in a moment takes this one's place.
     const isLeaving = pendingOpening(state) && !state.opening?.isSlow;
     if (!isLeaving) explorer?.canvas.configure(this.#canvasSettings());
@@ -254,6 +258,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
       select: (target) => this.#clicked(target),
       extend: (target) => this.toggleInPart(target),
       enter: (graph) => this.explorer?.enter(graph),
+      leave: () => this.explorer?.leave(),
       // A new layout may have folded or unfolded the graph, which the groups control shows.
       view: () => this.redraw(),
       error: (error) => this.notices.report(error),
