@@ -22,7 +22,7 @@ std::string found_names(std::string_view query) {
   const Graph& graph = model.graphs[0];
   SearchIndex index(model);
   std::vector<std::string> names;
-  for (const Match& match : index.find(query)) {
+  for (const Match& match : index.find(query).listed) {
     names.push_back(match.is_node ? graph.nodes[match.id].name : "%" + graph.values[match.id].name);
   }
   return join(names, " ");

@@ -6,9 +6,9 @@ import type { Latest } from "../latest.ts";
 import { nodeDetails } from "./node.ts";
 import { failure, type Panel } from "./parts.ts";
 import { TensorView } from "./tensor.ts";
-import { valueDetails } from "./value.ts";
+import { findOrigin, type Origin, valueDetails } from "./value.ts";
 
-type Details = { graph: number; node?: NodeInfo; value?: ValueInfo; tensor?: TensorView };
+type Details = { graph: number; node?: NodeInfo; value?: ValueInfo; tensor?: TensorView; origin?: Origin };
 
 export class SelectionPanel implements Panel {
   readonly #explorer: Explorer;
@@ -41,10 +41,11 @@ export class SelectionPanel implements Panel {
       const tensor = value.tensor
         ? new TensorView(explorer, graph, value, value.tensor)
         : undefined;
-      return { graph, value, tensor };
+      const origin = value.captured ? await findOrigin(explorer, graph, value.name) : undefined;
+      return { graph, value, tensor, origin };
     });
     if (details?.node) return nodeDetails(explorer, details.graph, details.node);
     if (!details?.value) return failure(this.#details.error);
-    return valueDetails(explorer, details.graph, details.value, details.tensor?.render());
+    return valueDetails(explorer, details.graph, details.value, details.tensor?.render(), details.origin);
   }
 }

@@ -6,6 +6,7 @@ import { setPart, withEnd } from "../part.ts";
 import {
   breakable,
   copyButton,
+  link,
   listSection,
   nodeLink,
   properties,
@@ -20,7 +21,6 @@ function roles(value: ValueInfo): string {
   return [
     value.isInput && "Input of the graph.",
     value.isOutput && "Output of the graph.",
-    value.captured && "Comes from an enclosing graph.",
     value.constant && !value.tensor && "A constant whose data is not in the file.",
   ]
     .filter(Boolean)
@@ -37,8 +37,34 @@ function edgeActions(explorer: Explorer, id: number) {
   </div>`;
 }
 
+/** The value of an enclosing graph that a captured one stands for. */
+export interface Origin {
+  graph: number;
+  value: ValueInfo;
+}
+
+export async function findOrigin({ model, session }: Explorer, graph: number, name: string) {
+  const seen = new Set([graph]);
+  let outer = model.graphs[graph]?.caller?.graph;
+  for (; outer !== undefined && !seen.has(outer); outer = model.graphs[outer]?.caller?.graph) {
+    seen.add(outer);
+    const id = await session.findValue(outer, name);
+    const value = id === undefined ? undefined : await session.value(outer, id);
+    if (value && !value.captured) return { graph: outer, value };
+  }
+  return undefined;
+}
+
+function originSection(explorer: Explorer, origin: Origin | undefined) {
+  if (!origin) return html`<p class="muted">Comes from an enclosing graph.</p>`;
+  const { graph, value } = origin;
+  const select = () => explorer.select({ graph, kind: "value", id: value.id });
+  return html`<p class="muted">Comes from the graph ${link(explorer.graphName(graph), select)}.</p>
+    ${value.producer ? section("Producer", nodeLink(explorer, graph, value.producer)) : nothing}`;
+}
+
 /** `tensor` is the view of a constant's elements. */
-export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo, tensor: unknown) {
+export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo, tensor: unknown, origin?: Origin) {
   const { quantization } = value;
   const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
   return html`
@@ -51,6 +77,7 @@ export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo
     ${properties(value.properties)}
     ${quantization ? section("Quantisation", [formula(quantization), sliceTable(quantization)]) : nothing}
     ${tensor}
+    ${value.captured ? originSection(explorer, origin) : nothing}
     ${listSection("Producer", value.producer ? [value.producer] : [], row)}
     ${listSection("Consumers", value.consumers, row)}`;
 }
