@@ -56,7 +56,7 @@ function identity(viewer: Viewer, { model }: Explorer) {
 
 function tabs(viewer: Viewer, explorer: Explorer) {
   const names = Object.keys(PANELS) as PanelName[];
-  return html`${names.map((name) => tab(viewer, explorer, name))}
+  return html`<div class="tabs">${names.map((name) => tab(viewer, explorer, name))}</div>
     <span class="divider"></span>
     ${menu(viewer, "view", "View")}`;
 }

@@ -1,10 +1,10 @@
 import { ref } from "lit/directives/ref.js";
 import { html, nothing } from "lit/html.js";
-import type { Match, SearchResult } from "../../core/types.ts";
 import { iconButton } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { type Found, Search } from "../search.ts";
 import { pager } from "./paged.ts";
 import { breakable, failure, type Panel, rows, typedText } from "./parts.ts";
 
@@ -16,7 +16,10 @@ const HINTS = html`<p class="muted">Finds names, operators, element types, shape
     ["op:conv", "Operators"],
     ["attr:group", "Attributes"],
     ["dtype:int8", "Element types"],
+    ["device:cpu", "Devices"],
     ["1x3x224", "Shapes"],
+    ["/conv\\d+$/", "A regular expression"],
+    ["Conv > Relu", "One feeds the other"],
   ])}`;
 
 /** Scrolls the panel alone. scrollIntoView() would scroll the page around the viewer too. */
@@ -34,7 +37,8 @@ function keepInView(row?: Element) {
 export class FindPanel implements Panel {
   readonly title = "Find";
   readonly #explorer: Explorer;
-  readonly #result: Latest<SearchResult & { offset: number }>;
+  readonly #result: Latest<{ offset: number; total: number; matches: Found[] }>;
+  #search: { key: string; search: Search } | undefined;
   #text = "";
   #offset = 0;
   /** The match that the user is at, or -1 before the first. */
@@ -51,28 +55,16 @@ export class FindPanel implements Panel {
 
   /** Goes to the next or the previous match, around the ends. */
   step(by: 1 | -1) {
-    const { query } = this;
-    const { session } = this.#explorer;
-    if (!query) return;
-    this.#explorer.attempt(async () => {
-      // Enter can come before the results of what was just typed.
-      const { total } = await session.search(query, 0, 0);
-      if (total === 0 || query !== this.query) return;
-      const from = this.#current < 0 && by < 0 ? 0 : this.#current;
-      const index = (from + by + total) % total;
-      this.#current = index;
-      const [match] = (await session.search(query, index, 1)).matches;
-      if (match && index === this.#current) this.#go(match, index);
-    });
+    this.#explorer.attempt(() => this.#step(by));
   }
 
   render() {
     const { query } = this;
     const offset = this.#offset;
-    const { session, revision } = this.#explorer;
-    const result = this.#result.ask([query, offset, revision], async () => ({
+    const { key, search } = this.#currentSearch();
+    const result = this.#result.ask([key, offset], async () => ({
       offset,
-      ...(query ? await session.search(query, offset, PAGE_SIZE) : { total: 0, matches: [] }),
+      ...(query ? await search.page(offset, PAGE_SIZE) : { total: 0, matches: [] }),
     }));
     const turn = (to: number) => {
       this.#offset = to;
@@ -95,13 +87,43 @@ export class FindPanel implements Panel {
       ${pager(offset, PAGE_SIZE, result?.total ?? 0, turn)}`;
   }
 
+  #currentSearch() {
+    const { revision, viewer } = this.#explorer;
+    // Other options may bring other groups.
+    const key = JSON.stringify([this.query, revision, viewer.options]);
+    if (this.#search?.key !== key) this.#search = { key, search: new Search(this.#explorer, this.query) };
+    return this.#search;
+  }
+
+  async #step(by: 1 | -1) {
+    const { query } = this;
+    const { search } = this.#currentSearch();
+    if (!query) return;
+    // Enter can come before the results of what was just typed.
+    const { total } = await search.page(0, 0);
+    if (total === 0 || query !== this.query) return;
+    const from = this.#current < 0 && by < 0 ? 0 : this.#current;
+    const index = (from + by + total) % total;
+    this.#current = index;
+    const [match] = (await search.page(index, 1)).matches;
+    if (match && index === this.#current) this.#go(match, index);
+  }
+
+  #showDetails() {
+    const explorer = this.#explorer;
+    explorer.attempt(async () => {
+      if (this.#current < 0) await this.#step(1);
+      if (explorer.selection) explorer.viewer.showPanel("selection");
+    });
+  }
+
   #tally(total: number): string {
     if (total === 0) return this.#result.pending ? "" : "No matches";
     const matches = `${exact(total)} ${total === 1 ? "match" : "matches"}`;
     return this.#current < 0 ? matches : `${exact(this.#current + 1)} of ${matches}`;
   }
 
-  #row(match: Match, index: number) {
+  #row(match: Found, index: number) {
     const elsewhere = match.graph !== this.#explorer.graph;
     const current = index === this.#current;
     return html`<li><button aria-current=${current} ${ref(current ? keepInView : undefined)}
@@ -113,10 +135,17 @@ export class FindPanel implements Panel {
     </button></li>`;
   }
 
-  #go({ graph, kind, id }: Match, index: number) {
+  #go({ graph, kind, id }: Found, index: number) {
     this.#current = index;
     this.#offset = index - (index % PAGE_SIZE);
-    this.#explorer.select({ graph, kind, id }, { keepPanel: true });
+    const explorer = this.#explorer;
+    if (kind !== "group") {
+      explorer.select({ graph, kind, id }, { keepPanel: true });
+      return;
+    }
+    explorer.select(null);
+    explorer.showGraph(graph, { keepPanel: true });
+    explorer.attempt(() => explorer.canvas.goTo({ kind, id }));
   }
 
   readonly #onInput = (event: Event) => {
@@ -129,6 +158,7 @@ export class FindPanel implements Panel {
   readonly #onKey = (event: KeyboardEvent) => {
     if (event.isComposing || !["Enter", "ArrowDown", "ArrowUp"].includes(event.key)) return;
     event.preventDefault();
-    this.step(event.shiftKey || event.key === "ArrowUp" ? -1 : 1);
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.#showDetails();
+    else this.step(event.shiftKey || event.key === "ArrowUp" ? -1 : 1);
   };
 }
