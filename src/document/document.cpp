@@ -134,6 +134,18 @@ api::SearchResult Document::search(const std::string& query, uint32_t offset, ui
   return describe::matches(model_, find(query).listed, offset, limit);
 }
 
+std::vector<api::GroupSummary> Document::find_groups(const std::string& query) const {
+  const std::vector<search::Word> words = search::parse_words(query);
+  std::vector<api::GroupSummary> groups = picture_.groups();
+  std::erase_if(groups, [&](const api::GroupSummary& group) {
+    search::Entry entry;
+    entry.add(search::kName, group.title);
+    entry.add(search::kName, group.contents);
+    return !search::has_all(entry, words);
+  });
+  return groups;
+}
+
 Marks Document::matches(const std::string& query, GraphId graph) {
   Marks marks;
   for (const Match& match : find(query).all) {

@@ -50,6 +50,8 @@ class Document {
                                                  const api::TensorWindow& window) const;
 
   api::SearchResult search(const std::string& query, uint32_t offset, uint32_t limit);
+  // Those of the graph on show, by what is written on them.
+  std::vector<api::GroupSummary> find_groups(const std::string& query) const;
   Marks matches(const std::string& query, GraphId graph);
   Marks trace(GraphId graph, NodeId node, api::TraceDirection direction) const;
 

@@ -26,6 +26,7 @@ void list_methods(const auto& add) {
   add("findNode", kMethod<&Document::find_node>, "graph, name");
   add("findValue", kMethod<&Document::find_value>, "graph, name");
   add("search", kMethod<&Document::search>, "query, offset, limit");
+  add("findGroups", kMethod<&Document::find_groups>, "query");
   add("matches", kMethod<&Document::matches>, "query, graph");
   add("trace", kMethod<&Document::trace>, "graph, node, direction");
 
@@ -46,6 +47,7 @@ void list_methods(const auto& add) {
   add("anchor", kMethodOf<&Document::picture, &Picture::anchor>, "view");
   add("hitTest", kMethodOf<&Document::picture, &Picture::hit_test>, "point, reach");
   add("layerNodes", kMethodOf<&Document::picture, &Picture::layer_nodes>, "graph, node");
+  add("focus", kMethodOf<&Document::picture, &Picture::focus>, "target");
   add("jump", kMethodOf<&Document::picture, &Picture::jump>, "value, view");
   add("step", kMethodOf<&Document::picture, &Picture::step>, "step, view");
   add("beginExport", kMethodOf<&Document::picture, &Picture::begin_export>, "request");

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "search/index.h"
 #include "model/model.h"
 #include "seam/record.h"
+#include "search/index.h"
 
 namespace netloupe {
 

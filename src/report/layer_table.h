@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "search/index.h"
 #include "overlay/columns.h"
+#include "search/index.h"
 
 namespace netloupe {
 

@@ -1,5 +1,6 @@
 #include "scene/picture.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -51,6 +52,7 @@ api::SceneInfo describe_scene(const StyledScene& styled) {
           .width = static_cast<int64_t>(std::ceil(scene.size.width)),
           .height = static_cast<int64_t>(std::ceil(scene.size.height)),
           .grouped = scene.folding.hierarchy->has_blocks,
+          .has_open_groups = std::ranges::count(scene.folding.folds, view::Fold::kOpen) > 0,
           .simplified = scene.folding.hierarchy->simplified.has_value(),
           .folded_nodes = folded_node_count(scene),
           .legend = styled.coloring.scale,
@@ -108,6 +110,9 @@ void Picture::lay_out(const api::ShowRequest& request, const view::Folding& fold
 api::SceneInfo Picture::show(const api::ShowRequest& request) {
   view::Folding folding = folding_for(request);
   if (request.toggle && *request.toggle < folding.folds.size()) folding.toggle(*request.toggle);
+  if (request.fold_all.value_or(false)) {
+    std::ranges::replace(folding.folds, view::Fold::kOpen, view::Fold::kFolded);
+  }
   if (request.reveal) reveal(model_, request.graph, folding, *request.reveal);
 
   // While annotations colour the picture, the layer table has them too.
@@ -142,7 +147,8 @@ void Picture::refresh_emphases() {
 void Picture::select(const std::optional<Target>& target) {
   const BoxId box = target ? scene().box_of(*target) : kNone;
   selection_ = box == kNone ? Target{} : *target;
-  if (box != focus_.box) focus_ = {box};
+  // Deselecting leaves the keyboard where it was.
+  if (box != kNone && box != focus_.box) focus_ = {box};
   refresh_emphases();
 }
 
@@ -178,6 +184,23 @@ std::vector<NodeId> Picture::layer_nodes(GraphId graph, NodeId node) const {
   checked_index(node, model_.graphs[graph].nodes.size(), "the node", "nodes");
   const simplify::Box* layer = foldings_[graph].folding.hierarchy->layer_of(node);
   return layer && layer->nodes.size() > 1 ? layer->nodes : std::vector<NodeId>{};
+}
+
+std::vector<api::GroupSummary> Picture::groups() const {
+  std::vector<api::GroupSummary> found;
+  const std::vector<view::Fold>& folds = scene().folding.folds;
+  for (GroupId id = 0; id < folds.size(); ++id) {
+    const view::Group& group = scene().group(id);
+    if (group.kind == view::GroupKind::kLayer || folds[id] == view::Fold::kDissolved) continue;
+    found.push_back({id, group.title, group.contents, group.node_count});
+  }
+  return found;
+}
+
+std::optional<api::BoxLocation> Picture::focus(const Target& target) {
+  const BoxId box = scene().box_of(target);
+  if (box != kNone) focus_on({box});
+  return location_of(scene(), box);
 }
 
 std::optional<api::BoxLocation> Picture::jump(ValueId value, const Rect& view) {

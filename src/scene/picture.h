@@ -35,8 +35,12 @@ class Picture {
   // The nodes that are drawn as one box with this one, itself among them; none if it is alone.
   std::vector<NodeId> layer_nodes(GraphId graph, NodeId node) const;
 
-  // These move the keyboard's focus: to the far end of a value's edges, or by a step. Without a
-  // step, it only comes into view.
+  // The blocks and stacks of the graph on show, be they open, folded or inside a folded one.
+  std::vector<api::GroupSummary> groups() const;
+
+  // These move the keyboard's focus: to a target, to the far end of a value's edges, or by a step.
+  // Without a step, it only comes into view.
+  std::optional<api::BoxLocation> focus(const Target& target);
   std::optional<api::BoxLocation> jump(ValueId value, const Rect& view);
   std::optional<api::BoxLocation> step(std::optional<api::FocusStep> step, const Rect& view);
 

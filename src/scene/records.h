@@ -36,7 +36,8 @@ struct ShowRequest {
   seam::Omittable<Annotations> annotations;
   seam::Omittable<view::GroupId> toggle;  // A group to open or fold.
   seam::Omittable<view::Target> reveal;   // Opens the groups that hide it.
-  NETLOUPE_OPTIONS(ShowRequest, graph, options, column, annotations, toggle, reveal)
+  seam::Omittable<bool> fold_all;         // Folds every open group.
+  NETLOUPE_OPTIONS(ShowRequest, fold_all, graph, options, column, annotations, toggle, reveal)
 };
 
 // The scale of a heat map, from its palest to its strongest colour.
@@ -63,12 +64,13 @@ struct SceneInfo {
   GraphId graph;
   int64_t width, height;
   bool grouped;  // It is drawn in groups, be they open or folded.
+  bool has_open_groups;
   bool simplified;
   uint32_t folded_nodes;  // How many nodes the simplified graph draws as a part of another's box.
   std::optional<HeatScale> legend;
   std::optional<ColorKey> color_key;
-  NETLOUPE_RECORD(SceneInfo, graph, width, height, grouped, simplified, folded_nodes, legend,
-                  color_key)
+  NETLOUPE_RECORD(SceneInfo, graph, width, height, grouped, has_open_groups, simplified,
+                  folded_nodes, legend, color_key)
 };
 
 enum class HighlightMode : uint8_t { kMatches, kTrace };
@@ -109,6 +111,13 @@ struct BoxLocation {
   seam::Omittable<GraphId> subgraph;               // Its first.
   NETLOUPE_RECORD(BoxLocation, target, rect, anchor_point, hidden, text, enclosing_group,
                   folded_group, subgraph)
+};
+
+struct GroupSummary {
+  view::GroupId id;
+  std::string_view title, contents;
+  uint32_t node_count;
+  NETLOUPE_RECORD(GroupSummary, id, title, contents, node_count)
 };
 
 struct Hit {

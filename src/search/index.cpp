@@ -60,11 +60,6 @@ Entry node_entry(const Graph& graph, const Node& node) {
   return entry;
 }
 
-bool has_all(const Entry& entry, const std::vector<Word>& words) {
-  return !words.empty() &&
-         std::ranges::all_of(words, [&](const Word& word) { return word.matches(entry); });
-}
-
 }  // namespace
 
 SearchIndex::SearchIndex(const Model& model) : model_(model) {
@@ -130,17 +125,6 @@ const Matches& SearchIndex::find(std::string_view query) {
   last_query_ = query;
   last_matches_ = std::move(matches);
   return last_matches_;
-}
-
-std::vector<bool> match_names(std::string_view query, const std::vector<std::string>& names) {
-  const std::vector<Word> words = search::parse_words(query);
-  std::vector<bool> matched;
-  for (const std::string& name : names) {
-    Entry entry;
-    for (const std::string_view line : split(name, "\n")) entry.add(search::kName, line);
-    matched.push_back(has_all(entry, words));
-  }
-  return matched;
 }
 
 }  // namespace netloupe

@@ -49,7 +49,4 @@ class SearchIndex {
   Matches last_matches_;
 };
 
-// Whether all words of the query are in a name that is neither a node's nor a value's.
-std::vector<bool> match_names(std::string_view query, const std::vector<std::string>& names);
-
 }  // namespace netloupe

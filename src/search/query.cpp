@@ -60,6 +60,11 @@ bool Word::matches(const Entry& entry) const {
   return *field >= kType && !pattern ? terms.contains(term) : is_in(terms);
 }
 
+bool has_all(const Entry& entry, const std::vector<Word>& words) {
+  return !words.empty() &&
+         std::ranges::all_of(words, [&](const Word& word) { return word.matches(entry); });
+}
+
 std::vector<Word> parse_words(std::string_view query) {
   const std::string plain = replaced(replaced(query, "×", "x"), ", ", ",");
   std::vector<Word> parsed;

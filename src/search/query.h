@@ -38,6 +38,9 @@ struct Word {
   bool matches(const Entry& entry) const;
 };
 
+// False if there are no words.
+bool has_all(const Entry& entry, const std::vector<Word>& words);
+
 // Fails for a word between slashes that is no valid regular expression.
 std::vector<Word> parse_words(std::string_view query);
 

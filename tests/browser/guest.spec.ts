@@ -2,7 +2,20 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { chain, custom } from "./models.ts";
-import { box, button, canvas, embed, frame, node, painted, panel, publish, selected, viewer, withViewer } from "./user.ts";
+import {
+  box,
+  button,
+  canvas,
+  embed,
+  frame,
+  node,
+  painted,
+  panel,
+  publish,
+  selected,
+  viewer,
+  withViewer,
+} from "./user.ts";
 
 const tag = (src: string, more = "") => `<netloupe-viewer src="${src}" ${more}></netloupe-viewer>`;
 
@@ -50,7 +63,11 @@ test("selecting leaves no DOM nodes behind", async ({ page, site, context }) => 
 
 for (const style of ["scale: 0.6", "zoom: 1.4", "transform: scale(1.3); transform-origin: 0 0"]) {
   test(`clicks and drags are true under ${style}`, async ({ page, site }) => {
-    await embed(page, site, `<div style="width: 800px; ${style}">${tag(publish(site), 'chrome="none"')}</div>`);
+    await embed(
+      page,
+      site,
+      `<div style="width: 800px; ${style}">${tag(publish(site), 'chrome="none"')}</div>`,
+    );
     await node(page, "Tanh").click();
     await expect(viewer(page)).toHaveAttribute("node", "right");
     const { x, y } = await box(node(page, "Relu"));
@@ -58,14 +75,18 @@ for (const style of ["scale: 0.6", "zoom: 1.4", "transform: scale(1.3); transfor
     await page.mouse.down();
     await page.mouse.move(x, y, { steps: 3 });
     await page.mouse.up();
-    await expect.poll(async () => Math.abs((await box(node(page, "Relu"))).x - x - 100)).toBeLessThan(2);
+    await expect
+      .poll(async () => Math.abs((await box(node(page, "Relu"))).x - x - 100))
+      .toBeLessThan(2);
   });
 }
 
 test("moved into an iframe, it keeps its styles and takes clicks", async ({ page, site }) => {
   await embed(page, site, `${tag(publish(site))}<iframe width="900" height="600"></iframe>`);
   await painted(page);
-  await withViewer(page, (element) => document.querySelector("iframe")?.contentDocument?.body.append(element));
+  await withViewer(page, (element) =>
+    document.querySelector("iframe")?.contentDocument?.body.append(element),
+  );
   const inside = page.frameLocator("iframe").locator("body");
   await expect(frame(inside)).toHaveCSS("font-size", "13px");
   await node(inside, "Tanh").click();
@@ -75,10 +96,17 @@ test("moved into an iframe, it keeps its styles and takes clicks", async ({ page
   await expect(panel(inside, "Find")).toContainText("1 match");
 });
 
-test("hidden beats the page's display, and a large picture stays inside", async ({ page, site }) => {
+test("hidden beats the page's display, and a large picture stays inside", async ({
+  page,
+  site,
+}) => {
   const picture = '<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="3000"/>';
   const style = "<style>netloupe-viewer { display: block; height: 300px }</style>";
-  await embed(page, site, `${style}<netloupe-viewer><img src="${site.put("/still.svg", picture)}"></netloupe-viewer>`);
+  await embed(
+    page,
+    site,
+    `${style}<netloupe-viewer><img src="${site.put("/still.svg", picture)}"></netloupe-viewer>`,
+  );
   await expect(frame(page)).toBeVisible();
   expect((await box(page.locator("img"))).height).toBeLessThanOrEqual(300);
   await viewer(page).evaluate((element) => element.toggleAttribute("hidden"));
@@ -104,7 +132,9 @@ test("it reads any background, and the page's meta tag", async ({ page, site }) 
     await setBackground("");
     await expect(frame(page)).toHaveCSS("color-scheme", "light");
   }
-  await page.evaluate(() => document.head.insertAdjacentHTML("beforeend", '<meta name="color-scheme" content="dark">'));
+  await page.evaluate(() =>
+    document.head.insertAdjacentHTML("beforeend", '<meta name="color-scheme" content="dark">'),
+  );
   await expect(frame(page)).toHaveCSS("color-scheme", "dark");
 });
 
@@ -129,7 +159,9 @@ test("a graph too long for a PNG is refused, with the way out", async ({ page, s
 });
 
 async function overlaps(page: Page, selector: string) {
-  const boxes = await page.locator(selector).evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect()));
+  const boxes = await page
+    .locator(selector)
+    .evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect()));
   const meet = (one: DOMRect, other: DOMRect) =>
     Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1 &&
     Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 1;
@@ -149,7 +181,10 @@ test.describe("on a phone", () => {
       page,
       async (element, url) => {
         await element.open(url);
-        element.annotations = { title: "Latency", nodes: { tail: { value: 1 }, "/block1/relu1": { value: 2 } } };
+        element.annotations = {
+          title: "Latency",
+          nodes: { tail: { value: 1 }, "/block1/relu1": { value: 2 } },
+        };
         await element.select("/block1/relu5");
       },
       publish(site, chain(40)),
@@ -160,7 +195,10 @@ test.describe("on a phone", () => {
     await expect.poll(() => overlaps(page, parts)).toBe(false);
   });
 
-  test("on its side, swipes go on scrolling a page that the viewer fills", async ({ page, site }) => {
+  test("on its side, swipes go on scrolling a page that the viewer fills", async ({
+    page,
+    site,
+  }) => {
     await embed(page, site, `${tag(publish(site))}<div style="height: 2000px"></div>`);
     await painted(page);
     await page.touchscreen.tap(30, 200);

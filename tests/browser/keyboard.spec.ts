@@ -2,7 +2,18 @@
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain, diamond } from "./models.ts";
-import { button, canvas, node, nodes, openPage, painted, panel, publish, selected, viewer } from "./user.ts";
+import {
+  button,
+  canvas,
+  node,
+  nodes,
+  openPage,
+  painted,
+  panel,
+  publish,
+  selected,
+  viewer,
+} from "./user.ts";
 
 const spoken = (page: Page) => page.locator(".nl-live-region");
 const groups = (page: Page) => page.locator("[data-group]");
@@ -17,7 +28,10 @@ async function find(page: Page, query: string) {
 }
 
 for (const groupsMode of ["none", "all"]) {
-  test(`Backspace returns to the node that was entered, with groups=${groupsMode}`, async ({ page, site }) => {
+  test(`Backspace returns to the node that was entered, with groups=${groupsMode}`, async ({
+    page,
+    site,
+  }) => {
     await page.goto(`/?url=${publish(site, branching())}&groups=${groupsMode}`);
     await canvas(page).focus();
     await press(page, "Home", "ArrowDown", "Shift+Enter");
@@ -40,7 +54,10 @@ test("Escape leaves the cursor where it was", async ({ page }) => {
   await expect(viewer(page)).toHaveAttribute("node", "merge");
 });
 
-test("Ctrl+Enter in Find shows the match, and Ctrl+C copies its name", async ({ page, context }) => {
+test("Ctrl+Enter in Find shows the match, and Ctrl+C copies its name", async ({
+  page,
+  context,
+}) => {
   await context.grantPermissions(["clipboard-read"]);
   await openPage(page);
   await find(page, "tanh");

@@ -1,7 +1,7 @@
 // A column is declared once, and the layer table, its text and its CSV follow.
-#include "analysis/infer.h"
 #include "overlay/columns.h"
 
+#include "analysis/infer.h"
 #include "report/layers.h"
 #include "support/draft.h"
 

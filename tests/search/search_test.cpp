@@ -108,10 +108,5 @@ TEST(Search, FindsChains) {
   EXPECT_THAT(index.find(">").all, IsEmpty());
 }
 
-TEST(Search, MatchesOtherNames) {
-  EXPECT_THAT(match_names("LAYERS mlp", {"layers.3\nAttention + MLP", "layers.4"}),
-              ElementsAre(true, false));
-}
-
 }  // namespace
 }  // namespace netloupe::testing

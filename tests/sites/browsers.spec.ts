@@ -23,11 +23,14 @@ const text = (driver: Driver, selector: string) =>
 /** A point just inside the element's top left corner. */
 async function cornerOf(driver: Driver, selector: string): Promise<Point> {
   await expect.poll(() => driver.evaluate(`${all(selector)}.length`)).toBeGreaterThan(0);
-  const { x, y } = (await driver.evaluate(`${all(selector)}[0].getBoundingClientRect().toJSON()`)) as Point;
+  const { x, y } = (await driver.evaluate(
+    `${all(selector)}[0].getBoundingClientRect().toJSON()`,
+  )) as Point;
   return { x: Math.round(x + 10), y: Math.round(y + 8) };
 }
 
-const click = async (driver: Driver, selector: string) => driver.drag(await cornerOf(driver, selector));
+const click = async (driver: Driver, selector: string) =>
+  driver.drag(await cornerOf(driver, selector));
 
 for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: startWebKit })) {
   const test = base.extend<{ driver: Driver }, { sharedDriver: Driver }>({
@@ -85,7 +88,10 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
     await text(driver, "[data-node].selected").toContain("If");
   });
 
-  test(`${name} shows a tensor, and keeps its model after a wrong one`, async ({ driver, site }) => {
+  test(`${name} shows a tensor, and keeps its model after a wrong one`, async ({
+    driver,
+    site,
+  }) => {
     await visit(driver, `${site.origin}/?url=${publish(site, diamond())}&value=stem.weight`);
     await text(driver, ".figures").toMatch(/Maximum\s*107/);
     await driver.evaluate(`${VIEWER}.open(new Blob(["no model"])).catch(() => null)`);
@@ -93,7 +99,11 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
     await text(driver, ".grid td").toMatch(/0 1 2 3/);
   });
 
-  test(`${name} runs the widget from another origin, under a strict policy`, async ({ driver, site, otherSite: cdn }) => {
+  test(`${name} runs the widget from another origin, under a strict policy`, async ({
+    driver,
+    site,
+    otherSite: cdn,
+  }) => {
     cdn.headers["Access-Control-Allow-Origin"] = "*";
     const policy = [
       "default-src 'none'",

@@ -5,7 +5,8 @@ export interface Point {
   y: number;
 }
 
-export type Key = "Shift" | "Control" | "Enter" | "Escape" | "Backspace" | "Home" | "ArrowDown" | "/" | "c" | "v";
+export type Key =
+  "Shift" | "Control" | "Enter" | "Escape" | "Backspace" | "Home" | "ArrowDown" | "/" | "c" | "v";
 
 export interface Driver {
   visit(url: string): Promise<void>;

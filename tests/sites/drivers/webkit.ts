@@ -60,7 +60,10 @@ export async function startWebKit(): Promise<Driver> {
     evaluate: (expression) =>
       call(`${session}/execute/sync`, { script: `return (${expression})`, args: [] }),
     async chooseFiles(paths) {
-      const found = await call(`${session}/element`, { using: "css selector", value: "input[type=file]" });
+      const found = await call(`${session}/element`, {
+        using: "css selector",
+        value: "input[type=file]",
+      });
       await call(`${session}/element/${Object.values(found)[0]}/value`, { text: paths.join("\n") });
     },
     drag(...points) {

@@ -20,10 +20,12 @@ export async function instantiate(module: WebAssembly.Module): Promise<Core> {
         instance = made;
         receive(made);
       }, reject);
-    createModule({ instantiateWasm, printErr: () => {}, zlib: { crc32, inflate }, compilePattern }).then(
-      resolve,
-      reject,
-    );
+    createModule({
+      instantiateWasm,
+      printErr: () => {},
+      zlib: { crc32, inflate },
+      compilePattern,
+    }).then(resolve, reject);
   });
   return Object.assign(glue, {
     module,

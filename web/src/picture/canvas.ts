@@ -1,6 +1,6 @@
 // The live drawing of one model, with its minimap and legend.
 import type { Remote } from "comlink";
-import { type Camera, clamp, fitted, MOST_SCALE, revealing, type Size } from "./camera.ts";
+import { type Camera, clamp, fitted, MOST_SCALE, revealing, type Size, touches } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
 import { legendMarkup } from "./legend.ts";
@@ -27,7 +27,9 @@ export interface CanvasEvents extends ViewportEvents {
   /** A click with Ctrl, Command or Shift. The drawing is unchanged. */
   extend(target: Target): void;
   /** A click on a node's subgraph row, or Shift+Enter on the node. Call show() to follow it. */
-  enter(graph: number, fromNode: number): void;
+  enter(graph: number): void;
+  /** Backspace, outside any open group. */
+  leave(): void;
 }
 
 export interface ShowOptions {
@@ -36,6 +38,10 @@ export interface ShowOptions {
   selection?: Target | null;
   /** Brings the selection into view. */
   reveal?: boolean;
+  /** Where the keyboard is, if not at the selection. */
+  cursor?: Target | null;
+  /** What a screen reader calls the graph. Without it, nothing is announced. */
+  title?: string;
   /** The size that the element will have, if it has none yet. */
   screen?: Size;
 }
@@ -67,6 +73,7 @@ export class GraphCanvas {
   #options = defaultViewOptions;
   #overlay: Overlay | null = null;
   #hasGraph = false;
+  #cursor: Target | null = null;
   /** How the graph was shown while the element had no size, so that its camera is a guess. */
   #shownUnseen: ShowOptions | undefined;
 
@@ -74,7 +81,13 @@ export class GraphCanvas {
   constructor(renderer: Remote<Renderer>, events: CanvasEvents, signal: AbortSignal) {
     this.#renderer = renderer;
     this.#events = events;
-    const controller = new ViewportController(renderer, events);
+    const controller = new ViewportController(renderer, {
+      error: (error) => events.error(error),
+      view: () => {
+        this.#uncoverSelection();
+        events.view();
+      },
+    });
     this.#controller = controller;
     const { element } = this;
     element.tabIndex = 0;
@@ -95,8 +108,12 @@ export class GraphCanvas {
       isHorizontal: () => this.#options.direction === "horizontal",
       choose: (target) => this.#choose(target),
       extend: (target) => events.extend(target),
-      toggleGroup: (group) => this.#act(() => this.#change({ toggle: group })),
-      enter: (graph, fromNode) => events.enter(graph, fromNode),
+      toggleGroup: (group) => this.#toggleGroup(group),
+      enter: (graph, fromNode) => {
+        this.#cursor = { kind: "node", id: fromNode };
+        events.enter(graph);
+      },
+      leave: () => events.leave(),
       jump: (value) => this.jump(value),
       walk: (step) => this.#walk(step),
     };
@@ -111,6 +128,11 @@ export class GraphCanvas {
 
   get viewport(): Viewport {
     return this.#controller.viewport;
+  }
+
+  /** Where the keyboard last was. */
+  get cursor(): Target | null {
+    return this.#cursor;
   }
 
   /** Costs nothing where nothing has changed. New options keep the selection in place. */
@@ -150,8 +172,25 @@ export class GraphCanvas {
     return this.#act(async () => {
       await this.#renderer.mark({ selection: target });
       if (this.#shownUnseen) this.#shownUnseen = { selection: target, reveal };
+      this.#cursor = target ?? this.#cursor;
       await this.#controller.redraw();
       return target && reveal ? this.#reveal(target) : undefined;
+    });
+  }
+
+  /** Brings the target into view, and puts the keyboard there without selecting it. */
+  goTo(target: Target): Promise<void> {
+    return this.#act(async () => {
+      await this.#reveal(target);
+      return this.#focus(await this.#renderer.focus(target));
+    });
+  }
+
+  foldAll(): Promise<void> {
+    return this.#act(async () => {
+      await this.#change({ foldAll: true });
+      this.#announce("All groups are folded.");
+      return undefined;
     });
   }
 
@@ -207,20 +246,29 @@ export class GraphCanvas {
   }
 
   /** Nothing is drawn until the selection is in view, so that no other view flashes by first. */
-  async #open(graph: number, { viewport, selection, reveal }: ShowOptions): Promise<void> {
+  async #open(
+    graph: number,
+    { viewport, selection, reveal, cursor, title }: ShowOptions,
+  ): Promise<void> {
     const renderer = this.#renderer;
     const request = this.#request(graph);
     const { screen } = this.#controller.gestures;
     let rendering = await renderer.open(request, screen, viewport);
-    if (selection) {
+    this.#cursor = cursor ?? selection ?? null;
+    let focused: BoxLocation | null = null;
+    if (this.#cursor) {
       await renderer.mark({ selection });
-      const place = reveal ? await renderer.locate(selection) : null;
+      const place = selection && reveal ? await renderer.locate(selection) : null;
       const camera = place ? revealing(place.rect, rendering.camera, screen) : rendering.camera;
-      rendering = place?.hidden
-        ? await renderer.change({ ...request, reveal: selection }, camera, screen)
-        : { ...rendering, camera, tile: await renderer.tile(camera, screen) };
+      rendering = { ...rendering, camera };
+      if (selection && place?.hidden) {
+        rendering = await renderer.change({ ...request, reveal: selection }, camera, screen);
+      }
+      focused = await renderer.focus(this.#cursor);
+      rendering.tile = await renderer.tile(rendering.camera, screen);
     }
     this.#present(rendering);
+    if (title) this.#announce(title, focused?.text);
   }
 
   /** The action may name a camera to go to. A glide there doesn't hold up the next action. */
@@ -251,9 +299,13 @@ export class GraphCanvas {
   }
 
   async #reveal(target: Target): Promise<Camera | undefined> {
-    const place = await this.#renderer.locate(target);
+    let place = await this.#renderer.locate(target);
     this.#resize();
-    if (place?.hidden) return this.#change({ reveal: target });
+    if (place?.hidden) {
+      await this.#change({ reveal: target });
+      place = await this.#renderer.locate(target);
+    }
+    this.#announce(place?.text);
     return place ? this.#cameraFor(place) : undefined;
   }
 
@@ -266,8 +318,31 @@ export class GraphCanvas {
   async #focus(place: BoxLocation | null): Promise<Camera | undefined> {
     if (!place) return undefined;
     await this.#controller.redraw();
-    this.#liveRegion.textContent = place.text;
+    this.#cursor = place.target;
+    this.#announce(place.text);
     return this.#cameraFor(place);
+  }
+
+  #announce(...sentences: (string | undefined)[]): void {
+    this.#liveRegion.textContent = sentences.filter(Boolean).join(" ");
+  }
+
+  #toggleGroup(id: number): Promise<void> {
+    return this.#act(async () => {
+      await this.#change({ toggle: id });
+      this.#cursor = { kind: "group", id };
+      this.#announce((await this.#renderer.locate(this.#cursor))?.text);
+      return undefined;
+    });
+  }
+
+  /** The legend and the minimap step aside while they would cover the selection. */
+  #uncoverSelection(): void {
+    const selected = this.element.querySelector(".nl-box.selected")?.getBoundingClientRect();
+    for (const part of [this.#legend, this.#controller.minimap.element]) {
+      const covers = selected !== undefined && touches(part.getBoundingClientRect(), selected);
+      part.classList.toggle("nl-aside", covers && !part.matches(":active"));
+    }
   }
 
   #walk(step: FocusStep): Promise<void> {
@@ -278,6 +353,7 @@ export class GraphCanvas {
 
   #choose(target: Target | null): Promise<void> {
     const drawn = this.select(target, { reveal: false });
+    if (target) this.#announce("Selected. Control and Enter go to its details.");
     this.#events.select(target);
     return drawn;
   }

@@ -2,7 +2,7 @@
 import type { Remote } from "comlink";
 import type { Size } from "./camera.ts";
 import { legendMarkup } from "./legend.ts";
-import { colorOf } from "./palette.ts";
+import { type CustomColors, colorOf } from "./palette.ts";
 import type { Renderer } from "./renderer.ts";
 import { exportStyles } from "./styles.ts";
 import { defaultViewOptions, type ExportRequest } from "./types.ts";
@@ -15,7 +15,13 @@ type Exporter = Pick<Renderer, "beginExport" | "exportPiece">;
 /** `sized` learns the picture's size, and returns the one to declare in its place. */
 export async function* svgPieces(
   renderer: Exporter | Remote<Exporter>,
-  { graph, options, theme = "light", overlay = null }: ExportRequest,
+  {
+    graph,
+    options,
+    theme = "light",
+    overlay = null,
+    colors = {},
+  }: ExportRequest & { colors?: CustomColors },
   sized: (natural: Size) => Size = (natural) => natural,
 ): AsyncGenerator<string> {
   const request = { graph, options: { ...defaultViewOptions, ...options }, overlay };
@@ -31,9 +37,13 @@ export async function* svgPieces(
       viewBox: `0 0 ${width} ${height}`,
       "text-rendering": "geometricPrecision",
     });
-    const background = tag("rect", { width, height, fill: colorOf("background", theme) });
+    const background = tag("rect", {
+      width,
+      height,
+      fill: colors.background ?? colorOf("background", theme),
+    });
     // The half pixel puts thin lines on whole pixels.
-    yield `${root}>\n<style>\n${exportStyles(theme)}</style>\n${background}\n${legend.markup}` +
+    yield `${root}>\n<style>\n${exportStyles(theme, colors)}</style>\n${background}\n${legend.markup}` +
       `<g transform="translate(${MARGIN + 0.5} ${MARGIN + legend.height + 0.5})">\n`;
     for (let piece = 0; piece < info.pieces; piece++) {
       yield await renderer.exportPiece(info.export, piece);

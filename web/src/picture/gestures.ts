@@ -45,7 +45,9 @@ export class Gestures {
         this.#setPageScale(pageScaleOf(surface));
         return this.#accepts(event);
       })
-      .constrain((transform) => scaled(this.#constrained(scaled(transform, 1 / this.#pageScale)), this.#pageScale))
+      .constrain((transform) =>
+        scaled(this.#constrained(scaled(transform, 1 / this.#pageScale)), this.#pageScale),
+      )
       // A pinch on a touchpad arrives as Ctrl+wheel in small steps, and a notch of a mouse in one.
       .wheelDelta((event) =>
         clamp(

@@ -132,7 +132,8 @@ export function listenToKeys(
     }
     if (arrow) return actions.walk(actions.isHorizontal() ? arrow.horizontal : arrow.vertical);
     if (key === "Home" || key === "End") return actions.walk(key === "Home" ? "first" : "last");
-    if (key === "PageUp" || key === "PageDown") return turnPage(key === "PageUp" ? -1 : 1, shiftKey);
+    if (key === "PageUp" || key === "PageDown")
+      return turnPage(key === "PageUp" ? -1 : 1, shiftKey);
     if (key === "Enter" || key === " ") return activate(shiftKey);
     if (key === "Backspace" && !shiftKey) return goOutwards();
     return undefined;

@@ -42,6 +42,8 @@ const colors = {
 } as const;
 
 export type ColorName = keyof typeof colors;
+/** Plain CSS colours in the place of some of the palette's. */
+export type CustomColors = Partial<Record<ColorName, string>>;
 export const colorNames = Object.keys(colors) as ColorName[];
 
 export function colorOf(name: ColorName, theme: Theme): string {

@@ -10,10 +10,17 @@ const DENSITY = 2;
 const LONGEST_SIDE = 32_767;
 /** Desktop browsers take the first area, phones only the second. */
 const AREAS = [2 ** 27, 2 ** 24];
+/** Below this scale no text could be read, and drawing it would take up to a minute. */
+const LEAST_SCALE = 0.25;
 
 function scaleWithin(area: number, { width, height }: Size): number {
   const bySide = LONGEST_SIDE / Math.max(width, height);
   return Math.min(DENSITY, bySide, Math.sqrt(area / (width * height)));
+}
+
+export function refuseIfTooLarge(size: Size): void {
+  if (scaleWithin(Math.max(...AREAS), size) >= LEAST_SCALE) return;
+  throw new Error("The graph is too large for a PNG that could be read. Export it as SVG instead.");
 }
 
 function scaled({ width, height }: Size, scale: number): Size {

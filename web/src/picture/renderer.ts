@@ -37,6 +37,7 @@ export interface SceneRequest {
   toggle?: number;
   /** Opens the groups that hide it. */
   reveal?: Target;
+  foldAll?: boolean;
 }
 
 /** The markup of an area, with positions relative to the origin. */
@@ -176,6 +177,11 @@ export class Renderer {
 
   hitTest(point: Point, reach: number): Hit {
     return this.#document.hitTest(point, reach);
+  }
+
+  /** Moves the keyboard's focus, and leaves the selection. */
+  focus(target: Target): BoxLocation | null {
+    return this.#document.focus(target);
   }
 
   /** Moves the keyboard's focus to the end of a value's edges that is far from the view. */

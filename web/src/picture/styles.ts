@@ -1,5 +1,12 @@
 // The look of the picture. Font sizes are those that src/scene/font.h measures with.
-import { type ColorName, categoryColors, colorNames, colorOf, heatTints } from "./palette.ts";
+import {
+  type ColorName,
+  type CustomColors,
+  categoryColors,
+  colorNames,
+  colorOf,
+  heatTints,
+} from "./palette.ts";
 import type { Theme } from "./types.ts";
 
 const FONTS = 'Arial, Helvetica, "Liberation Sans", Arimo, sans-serif';
@@ -62,8 +69,8 @@ function drawingRules(scope: string, color: (name: ColorName) => string): string
 }
 
 /** For an exported picture, whose root has the class netloupe-light or netloupe-dark. */
-export function exportStyles(theme: Theme): string {
-  return drawingRules(`.netloupe-${theme}`, (name) => colorOf(name, theme));
+export function exportStyles(theme: Theme, colors: CustomColors = {}): string {
+  return drawingRules(`.netloupe-${theme}`, (name) => colors[name] ?? colorOf(name, theme));
 }
 
 function themeRule(theme: Theme): string {
@@ -122,6 +129,7 @@ ${drawingRules(".nl-canvas", (name) => `var(--nl-${name})`)}${heatBlockRules.joi
 .nl-window{position:absolute;left:6px;top:6px;border-radius:2px;outline:1.5px solid var(--nl-accent);background:color-mix(in srgb,var(--nl-accent) 12%,transparent);will-change:transform;pointer-events:none}
 .nl-legend{left:12px;padding:10px 10px 4px;max-width:50%;overflow:hidden;pointer-events:none}
 .nl-canvas .nl-legend svg{display:block}
+.nl-aside{visibility:hidden}
 .nl-canvas [hidden]{display:none}
 .nl-live-region{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
 `;

@@ -1,5 +1,5 @@
 // The colours that a page uses, in whatever notation.
-import { type ColorName, colorNames } from "../picture/palette.ts";
+import { type ColorName, type CustomColors, colorNames } from "../picture/palette.ts";
 import type { Theme } from "../picture/types.ts";
 
 let pixel: OffscreenCanvasRenderingContext2D | null | undefined;
@@ -35,13 +35,20 @@ export function themeOfCustomColors(host: Element): Theme | undefined {
 }
 
 /** The page's own colours, written so that any program that reads SVG knows them. */
-export function customColors(host: Element): Partial<Record<ColorName, string>> {
+export function customColors(host: Element): CustomColors {
   const entries = colorNames.flatMap((name) => {
     const color = customColor(host, name);
     const [red, green, blue, alpha = 0] = color ? channelsOf(color) : [];
     if (alpha === 0) return [];
     const opaque = alpha === 255;
-    return [[name, opaque ? `rgb(${red},${green},${blue})` : `rgba(${red},${green},${blue},${(alpha / 255).toFixed(2)})`]];
+    return [
+      [
+        name,
+        opaque
+          ? `rgb(${red},${green},${blue})`
+          : `rgba(${red},${green},${blue},${(alpha / 255).toFixed(2)})`,
+      ],
+    ];
   });
   return Object.fromEntries(entries);
 }

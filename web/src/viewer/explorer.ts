@@ -1,7 +1,7 @@
 // What the reader can do in the model on screen. Panels and shortcuts act through this.
 import type { GraphSummary, JobRequest, ModelInfo, ProfileInfo } from "../core/types.ts";
 import type { GraphCanvas } from "../picture/canvas.ts";
-import type { Highlight, Theme, ViewOptions, Viewport } from "../picture/types.ts";
+import type { Highlight, Target, Theme, ViewOptions, Viewport } from "../picture/types.ts";
 import { abortable } from "../tasks/abort.ts";
 import type { CoreClient, JobOptions, RemoteSession } from "../worker/client.ts";
 import type { Place } from "./api.ts";
@@ -21,6 +21,13 @@ export interface Move {
   drawn?: boolean;
   /** The place as the page named it, which is how the attributes go on naming it. */
   place?: Place;
+}
+
+/** How the reader left a graph. */
+interface Visit {
+  viewport: Viewport;
+  cursor: Target | null;
+  selection: Selection | null;
 }
 
 /** What an explorer and its panels need from the viewer around them. */
@@ -50,7 +57,7 @@ export class Explorer {
   readonly session: RemoteSession;
   readonly canvas: GraphCanvas;
   readonly #highlight: Latest<void>;
-  readonly #visits = new Map<number, { viewport: Viewport; selection: Selection | null }>();
+  readonly #visits = new Map<number, Visit>();
   /** A function has many callers: this is the graph that each was last entered from. */
   readonly #parents = new Map<number, number>();
   #move = new AbortController();
@@ -151,7 +158,8 @@ export class Explorer {
     const { canvas } = this;
     const isSwitching = graph !== this.graph;
     if (isSwitching && canvas.scene?.graph === this.graph) {
-      this.#visits.set(this.graph, { viewport: canvas.viewport, selection: this.selection });
+      const { viewport, cursor } = canvas;
+      this.#visits.set(this.graph, { viewport, cursor, selection: this.selection });
     }
     const isSelectionOnTop = selection !== null && (!move.keepPanel || this.state.isSelectionOnTop);
     const trace = isSwitching ? null : this.trace;
@@ -163,7 +171,9 @@ export class Explorer {
     if (isSwitching) {
       const visit = this.#visits.get(graph);
       const reveal = selection !== visit?.selection;
-      drawn = canvas.show(graph, { viewport: visit?.viewport, selection, reveal });
+      const cursor = reveal ? null : visit?.cursor;
+      const title = `Graph ${this.graphName(graph)}.`;
+      drawn = canvas.show(graph, { viewport: visit?.viewport, selection, reveal, cursor, title });
     } else if (!move.drawn) {
       drawn = canvas.select(selection);
     }

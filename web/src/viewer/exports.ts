@@ -1,10 +1,11 @@
 // Makes files of the model, and hands them to the reader.
 import type { JobRequest } from "../core/types.ts";
 import { svgPieces } from "../picture/export.ts";
-import { renderPng } from "../picture/png.ts";
+import { refuseIfTooLarge, renderPng } from "../picture/png.ts";
 import type { ExportRequest } from "../picture/types.ts";
 import type { JobOptions } from "../worker/client.ts";
 import type { ExportFormat } from "./api.ts";
+import { customColors } from "./colors.ts";
 import type { Explorer } from "./explorer.ts";
 
 const MEDIA_TYPES = { svg: "image/svg+xml", json: "application/json", csv: "text/csv" };
@@ -14,12 +15,16 @@ interface ExportOptions extends JobOptions {
   picture?: Partial<ExportRequest>;
 }
 
-function pictureRequest(
-  { graph, heat, state, viewer }: Explorer,
-  { picture }: ExportOptions,
-): ExportRequest {
+function pictureRequest({ graph, heat, state, viewer }: Explorer, { picture }: ExportOptions) {
   const { options, theme } = viewer;
-  return { graph, options, theme, overlay: heat ?? state.annotations, ...picture };
+  return {
+    graph,
+    options,
+    theme,
+    overlay: heat ?? state.annotations,
+    colors: customColors(viewer.host),
+    ...picture,
+  };
 }
 
 export async function exportBlob(
@@ -31,6 +36,7 @@ export async function exportBlob(
   const pieces: BlobPart[] = [];
   switch (format) {
     case "png": {
+      if (explorer.canvas.scene) refuseIfTooLarge(explorer.canvas.scene);
       const { blob, notice } = await renderPng(
         session.renderer,
         pictureRequest(explorer, options),

@@ -62,7 +62,8 @@ export function followPageThemes(
   const check = () => report({ site: siteScheme(host), custom: themeOfCustomColors(host) });
   const observer = new MutationObserver(check);
   const { head } = host.ownerDocument;
-  if (head) observer.observe(head, { childList: true, subtree: true, attributeFilter: ["content"] });
+  if (head)
+    observer.observe(head, { childList: true, subtree: true, attributeFilter: ["content"] });
   for (const ancestor of [host, ...ancestors(host)]) {
     observer.observe(ancestor, { attributeFilter: [...SWITCHES, "class", "style"] });
     // A background that fades has its new colour only at the end.

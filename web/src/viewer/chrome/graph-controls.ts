@@ -46,6 +46,13 @@ function groupsControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
     >${icon("fold")}<span>${grouped ? "Unfold all" : "Fold into groups"}</span></button></div>`;
 }
 
+function foldAllControl({ host }: Viewer, explorer: Explorer) {
+  const { canvas } = explorer;
+  if (host.chrome === "none" || !canvas.scene?.hasOpenGroups) return nothing;
+  return html`<div class="chip"><button class="tool" @click=${() => explorer.attempt(() => canvas.foldAll())}
+    ><span>Fold all</span></button></div>`;
+}
+
 /** What changes the graph's colours says so, and can be ended, whichever panel is open. */
 function modeChips(explorer: Explorer) {
   const { trace, heat } = explorer;
@@ -70,7 +77,7 @@ export function graphControls(viewer: Viewer, explorer: Explorer) {
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;
   return html`<div class="floating">
-    <div>${breadcrumb(viewer, explorer)}${groupsControl(viewer, explorer)}${modeChips(explorer)}</div>
+    <div>${breadcrumb(viewer, explorer)}${groupsControl(viewer, explorer)}${foldAllControl(viewer, explorer)}${modeChips(explorer)}</div>
     ${bare ? nothing : zoom}
   </div>`;
 }

@@ -91,7 +91,8 @@ export class FindPanel implements Panel {
     const { revision, viewer } = this.#explorer;
     // Other options may bring other groups.
     const key = JSON.stringify([this.query, revision, viewer.options]);
-    if (this.#search?.key !== key) this.#search = { key, search: new Search(this.#explorer, this.query) };
+    if (this.#search?.key !== key)
+      this.#search = { key, search: new Search(this.#explorer, this.query) };
     return this.#search;
   }
 

@@ -8,7 +8,13 @@ import { failure, type Panel } from "./parts.ts";
 import { TensorView } from "./tensor.ts";
 import { findOrigin, type Origin, valueDetails } from "./value.ts";
 
-type Details = { graph: number; node?: NodeInfo; value?: ValueInfo; tensor?: TensorView; origin?: Origin };
+type Details = {
+  graph: number;
+  node?: NodeInfo;
+  value?: ValueInfo;
+  tensor?: TensorView;
+  origin?: Origin;
+};
 
 export class SelectionPanel implements Panel {
   readonly #explorer: Explorer;

@@ -64,7 +64,13 @@ function originSection(explorer: Explorer, origin: Origin | undefined) {
 }
 
 /** `tensor` is the view of a constant's elements. */
-export function valueDetails(explorer: Explorer, graph: number, value: ValueInfo, tensor: unknown, origin?: Origin) {
+export function valueDetails(
+  explorer: Explorer,
+  graph: number,
+  value: ValueInfo,
+  tensor: unknown,
+  origin?: Origin,
+) {
   const { quantization } = value;
   const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
   return html`
