@@ -154,7 +154,7 @@ test("a character that reverses text is spelled out", async ({ page, site }) => 
 });
 
 test("a graph too long for a PNG is refused, with the way out", async ({ page, site }) => {
-  await embed(page, site, tag(publish(site, chain(3000)), 'groups="none"'));
+  await embed(page, site, tag(publish(site, chain(5000)), 'groups="none"'));
   await expect(withViewer(page, (element) => element.export("png"))).rejects.toThrow("SVG");
 });
 

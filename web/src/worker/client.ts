@@ -3,10 +3,10 @@ import { proxy, type Remote, wrap } from "comlink";
 import { compileCore, compilePart } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
 import { formats } from "../core/formats.ts";
-import { workerUrl } from "../core/own-files.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest } from "../core/types.ts";
 import { abortable, abortableRemote } from "../tasks/abort.ts";
+import { WorkerEndpoint } from "./endpoint.ts";
 import type { Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
 import type { Host } from "./worker.ts";
 
@@ -31,7 +31,7 @@ export class CoreClient {
   readonly #lifetime = new AbortController();
   /** Aborts when the worker ends. Every call then rejects with its reason. */
   readonly signal = this.#lifetime.signal;
-  readonly #worker = new Worker(workerUrl(), { type: "module", name: "netloupe" });
+  readonly #worker = new WorkerEndpoint();
   /** All that the worker offers. */
   readonly host = abortableRemote(wrap<Host>(this.#worker), this.signal);
   readonly session = this.host.session as unknown as RemoteSession;
@@ -49,8 +49,8 @@ export class CoreClient {
       const cause = event.message ?? "its script is missing, or the page's policy forbids it";
       this.close(new CrashError(`netloupe's worker could not run (${cause})`));
     };
-    this.#worker.addEventListener("message", onNotice, { signal });
-    this.#worker.addEventListener("error", onError, { signal });
+    this.#worker.addEventListener("message", onNotice as EventListener);
+    this.#worker.addEventListener("error", onError as EventListener);
     this.#started = abortable(compileCore(), signal).then((compiled) =>
       this.host.start(compiled, proxy(compilePart)),
     );

@@ -1,5 +1,4 @@
 // The whole of what the element shows: the toolbar, the graph, and the panel beside or below it.
-import { repeat } from "lit/directives/repeat.js";
 import { html, nothing } from "lit/html.js";
 import type { Dock } from "../dock.ts";
 import type { Explorer } from "../explorer.ts";
@@ -9,15 +8,8 @@ import type { Viewer } from "../viewer.ts";
 import { cover, openingState } from "./cover.ts";
 import { graphControls } from "./graph-controls.ts";
 import { iconButton } from "./icons.ts";
+import { keyed } from "./keyed.ts";
 import { toolbar } from "./toolbar.ts";
-
-/** Makes new elements for each key. Lit's own keyed() never lets go of the old ones. */
-const keyed = (key: unknown, content: unknown) =>
-  repeat(
-    [content],
-    () => key,
-    (item) => item,
-  );
 
 function panel(viewer: Viewer, dock: Dock, name: PanelName) {
   const shown = dock.panel(name);

@@ -1,0 +1,29 @@
+import type { Endpoint } from "comlink";
+import { workerUrl } from "../core/own-files.ts";
+
+/**
+ * A worker whose listeners go when it ends. Comlink holds on to its endpoint, and a listener to
+ * every call that got no answer, which would keep the whole viewer from being collected.
+ */
+export class WorkerEndpoint implements Endpoint {
+  readonly #worker = new Worker(workerUrl(), { type: "module", name: "netloupe" });
+  readonly #listening = new AbortController();
+
+  postMessage(message: unknown, transfer: Transferable[] = []): void {
+    this.#worker.postMessage(message, transfer);
+  }
+
+  addEventListener(type: string, listener: EventListenerOrEventListenerObject): void {
+    this.#worker.addEventListener(type, listener, { signal: this.#listening.signal });
+  }
+
+  removeEventListener(type: string, listener: EventListenerOrEventListenerObject): void {
+    this.#worker.removeEventListener(type, listener);
+  }
+
+  terminate(): void {
+    this.#worker.terminate();
+    // The default reason is an error, whose stack would hold its callers.
+    this.#listening.abort("ended");
+  }
+}
