@@ -52,6 +52,12 @@ export class SelectionPanel implements Panel {
     });
     if (details?.node) return nodeDetails(explorer, details.graph, details.node);
     if (!details?.value) return failure(this.#details.error);
-    return valueDetails(explorer, details.graph, details.value, details.tensor?.render(), details.origin);
+    return valueDetails(
+      explorer,
+      details.graph,
+      details.value,
+      details.tensor?.render(),
+      details.origin,
+    );
   }
 }
