@@ -15,8 +15,9 @@ netloupe_library(layout layout)
 netloupe_library(simplify simplify analysis)
 netloupe_library(view view analysis simplify)
 netloupe_library(scene scene view overlay layout)
-netloupe_library(report report overlay search)
+netloupe_library(report report overlay search simplify)
+netloupe_library(compare compare report)
 
 add_subdirectory(formats)
 
-netloupe_library(document document deploy formats preview profile scene report)
+netloupe_library(document document compare deploy formats preview profile scene report)

@@ -52,6 +52,10 @@ std::string call_method(Document& document, const std::string& method, const std
   return std::move(reply.json);
 }
 
+void compare_with(Document& left, std::shared_ptr<Document> right) {
+  left.compared().set_right(std::move(right));
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(document) {
@@ -59,6 +63,7 @@ EMSCRIPTEN_BINDINGS(document) {
   emscripten::function("listZip", &list_zip);
   emscripten::class_<Document>("DocumentHandle")
       .smart_ptr_constructor("SharedDocument", &open_document)
+      .function("compareWith", &compare_with)
       .function("call", &call_method);
 }
 

@@ -223,8 +223,8 @@ std::unique_ptr<Job> Document::make_job(const api::CheckRequest& /*request*/) {
   return weight_check_job(model_);
 }
 
-std::unique_ptr<Job> Document::make_job(const api::JsonRequest& /*request*/) {
-  return std::make_unique<ModelJson>(model_);
+std::unique_ptr<Job> Document::make_job(const api::JsonRequest& request) {
+  return std::make_unique<ModelJson>(model_, request.simplify.value_or(false));
 }
 
 std::unique_ptr<Job> Document::make_job(const api::CsvRequest& request) {

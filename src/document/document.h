@@ -10,6 +10,7 @@
 #include "analysis/trace.h"
 #include "deploy/deployment.h"
 #include "document/companion_log.h"
+#include "document/compared_document.h"
 #include "document/requests.h"
 #include "formats/reader/format.h"
 #include "io/job.h"
@@ -34,6 +35,7 @@ class Document {
   overlay::Columns& columns() { return columns_; }
   profile::ProfileOverlay& profile() { return profile_; }
   deploy::Deployment& deployment() { return deployment_; }
+  ComparedDocument& compared() { return compared_; }
   scene::Picture& picture() { return picture_; }
 
   api::ModelInfo describe_model() const;
@@ -87,6 +89,7 @@ class Document {
   profile::ProfileOverlay profile_{model_, columns_};
   deploy::Deployment deployment_{model_, columns_};
   scene::Picture picture_{model_, columns_};
+  ComparedDocument compared_{*this};
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
 
   // Made on first use, so that they don't delay the first paint.

@@ -59,6 +59,20 @@ void list_methods(const auto& add) {
   add("target", kMethodOf<&Document::deployment, &Deployment::target>, "");
   add("cut", kMethodOf<&Document::deployment, &Deployment::cut>, "query");
 
+  constexpr auto kCompared = &Document::compared;
+  add("comparison", kMethodOf<kCompared, &ComparedDocument::summary>, "");
+  add("compareWeights", kMethodOf<kCompared, &ComparedDocument::compare_weights>, "");
+  add("comparisonRows", kMethodOf<kCompared, &ComparedDocument::list>, "offset, limit");
+  add("comparisonRow", kMethodOf<kCompared, &ComparedDocument::row>, "id");
+  add("comparisonRowOfNode", kMethodOf<kCompared, &ComparedDocument::row_of_node>,
+      "side, graph, node");
+  add("comparisonRowOfValue", kMethodOf<kCompared, &ComparedDocument::row_of_value>,
+      "side, graph, value");
+  add("comparedParameters", kMethodOf<kCompared, &ComparedDocument::parameters>, "id");
+  add("comparedWeights", kMethodOf<kCompared, &ComparedDocument::weights>, "id, window");
+  add("comparisonText", kMethodOf<kCompared, &ComparedDocument::text>, "all");
+  add("comparisonJson", kMethodOf<kCompared, &ComparedDocument::json>, "");
+
   add("startJob", kMethod<&Document::start_job>, "request");
   add("stepJob", kMethod<&Document::step_job>, "job");
   add("cancelJob", kMethod<&Document::cancel_job>, "job");

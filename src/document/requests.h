@@ -74,7 +74,8 @@ struct CheckRequest {
 
 struct JsonRequest {
   seam::Tag<"json"> kind;
-  NETLOUPE_RECORD(JsonRequest, kind)
+  seam::Omittable<bool> simplify;  // Adds each graph's boxes.
+  NETLOUPE_RECORD(JsonRequest, kind, simplify)
 };
 
 struct CsvRequest {

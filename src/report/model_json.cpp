@@ -1,5 +1,7 @@
 #include "report/model_json.h"
 
+#include "simplify/simplify.h"
+
 namespace netloupe {
 namespace {
 
@@ -91,6 +93,16 @@ void write_node(JsonWriter& json, const Node& node) {
   json.end_object();
 }
 
+void write_boxes(JsonWriter& json, const simplify::SimplifiedGraph& simplified) {
+  json.key("boxes").begin_array();
+  for (const simplify::Box& box : simplified.boxes) {
+    json.begin_object().field("label", box.label).field("nodes", box.nodes);
+    field_unless_empty(json, "activations", box.activations);
+    json.end_object();
+  }
+  json.end_array();
+}
+
 void begin_graph(JsonWriter& json, const Graph& graph) {
   json.begin_object().field("name", graph.name);
   json.field("kind", kind_name(graph.kind));
@@ -101,7 +113,7 @@ void begin_graph(JsonWriter& json, const Graph& graph) {
 
 }  // namespace
 
-ModelJson::ModelJson(const Model& model) : model_(model) {
+ModelJson::ModelJson(const Model& model, bool with_boxes) : model_(model), with_boxes_(with_boxes) {
   for (const Graph& graph : model.graphs) total_ += graph.values.size() + graph.nodes.size() + 1;
   json_.begin_object().field("format", model.format).field("title", model.title);
   json_.field("properties", model.properties).field("metadata", model.metadata);
@@ -133,7 +145,9 @@ void ModelJson::write_next_item() {
   } else if (item - values < graph.nodes.size()) {
     write_node(json_, graph.nodes[item - values]);
   } else {
-    json_.end_array().end_object();
+    json_.end_array();
+    if (with_boxes_) write_boxes(json_, simplify::simplify(model_, static_cast<GraphId>(graph_)));
+    json_.end_object();
     item_ = 0;
     ++graph_;
     if (done()) json_.end_array().end_object();
@@ -150,9 +164,9 @@ std::string_view kind_name(GraphKind kind) {
   return kind == GraphKind::kFunction ? "function" : "subgraph";
 }
 
-std::string model_json(const Model& model) {
+std::string model_json(const Model& model, bool with_boxes) {
   std::string text;
-  for (ModelJson writer(model); !writer.done();) text += writer.step();
+  for (ModelJson writer(model, with_boxes); !writer.done();) text += writer.step();
   return text;
 }
 

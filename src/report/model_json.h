@@ -12,7 +12,7 @@ namespace netloupe {
 // Writes the model in pieces, so that a large one doesn't hold up the worker.
 class ModelJson final : public Job {
  public:
-  explicit ModelJson(const Model& model);
+  explicit ModelJson(const Model& model, bool with_boxes = false);
 
   double progress() const override { return fraction(written_, total_); }
   bool done() const override { return graph_ == model_.graphs.size(); }
@@ -23,6 +23,7 @@ class ModelJson final : public Job {
   void write_next_item();
 
   const Model& model_;
+  bool with_boxes_;
   JsonWriter json_;
   size_t graph_ = 0;
   size_t item_ = 0;
@@ -30,7 +31,7 @@ class ModelJson final : public Job {
   uint64_t total_ = 0;
 };
 
-std::string model_json(const Model& model);
+std::string model_json(const Model& model, bool with_boxes = false);
 
 std::string_view kind_name(GraphKind kind);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "ops/op.h"
 
 namespace netloupe::simplify {
 
@@ -29,9 +30,11 @@ struct Input {
 };
 
 struct Box {
-  std::string label;                     // The main node's title, or the pattern's: "LayerNorm".
+  std::string label;  // The main node's title, or the pattern's: "LayerNorm".
+  ops::Op op = ops::Op::kUnknown;
   std::vector<NodeId> nodes;             // Ascending.
   NodeId main = kNone;                   // The node that stands for the box: the convolution.
+  bool is_pattern = false;               // Then no single node says what the box computes.
   std::vector<std::string> activations;  // What follows it within the box: "BatchNorm", "ReLU".
   std::vector<Weight> weights;
   std::vector<Input> inputs;     // Without constants and without the results of shape arithmetic.
@@ -47,5 +50,10 @@ struct SimplifiedGraph {
 
 // Takes linear time.
 SimplifiedGraph simplify(const Model& model, GraphId graph);
+
+// The same, for those who need its ingredients too.
+class Dataflow;
+struct Patterns;
+SimplifiedGraph simplify(const Dataflow& flow, const Patterns& patterns);
 
 }  // namespace netloupe::simplify

@@ -1,5 +1,6 @@
 // The readers as a native program, for debuggers and sanitizers.
 //   netloupe-native inspect FILE [--json] [--no-stored-shapes] [--no-inference] [--input NAME=1,3]
+//   netloupe-native compare LEFT RIGHT [--json] [--all]
 // Without --json it prints the dump that the tests compare. With --ops it prints each node's
 // canonical operation and costs, which shows what an operator table says.
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "analysis/costs.h"
 #include "analysis/infer.h"
+#include "compare/comparison.h"
 #include "ops/resolved.h"
 #include "report/model_json.h"
 #include "support/dump.h"
@@ -91,6 +93,26 @@ void print_ops(const Model& model) {
   }
 }
 
+Model read_from_disk(const fs::path& path) {
+  const DiskFolder folder(path.parent_path());
+  const std::optional<Range> file = folder.open(path.filename());
+  if (!file) fail(path.string(), " is not a file");
+  return read_model(path.filename(), *file, folder);
+}
+
+void print_comparison(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 3) fail("usage: netloupe-native compare LEFT RIGHT [--json]");
+  Model left = read_from_disk(arguments[1]);
+  Model right = read_from_disk(arguments[2]);
+  infer_shapes(left);
+  infer_shapes(right);
+  compare::Comparison comparison(left, right);
+  for (const std::unique_ptr<Job> job = comparison.weights_job(); !job->done();) job->step();
+  std::cout << (std::ranges::contains(arguments, "--json")
+                    ? comparison.json()
+                    : comparison.text(std::ranges::contains(arguments, "--all")));
+}
+
 void inspect(const std::vector<std::string>& arguments) {
   if (arguments.size() < 2) fail("usage: netloupe-native inspect FILE [--json]");
   const auto has = [&](const char* flag) { return std::ranges::contains(arguments, flag); };
@@ -99,22 +121,23 @@ void inspect(const std::vector<std::string>& arguments) {
     if (arguments[index] == "--input") inputs.push_back(parse_input(arguments[index + 1]));
   }
 
-  const fs::path path = arguments[1];
-  const DiskFolder folder(path.parent_path());
-  const std::optional<Range> file = folder.open(path.filename());
-  if (!file) fail(path.string(), " is not a file");
-  Model model = read_model(path.filename(), *file, folder);
+  Model model = read_from_disk(arguments[1]);
   if (has("--no-stored-shapes")) forget_stored_shapes(model);
   if (!has("--no-inference")) infer_shapes(model, inputs);
   if (has("--ops")) return print_ops(model);
-  std::cout << (has("--json") ? model_json(model) : testing::dump(model));
+  std::cout << (has("--json") ? model_json(model, has("--simplify")) : testing::dump(model));
 }
 
 }  // namespace
 }  // namespace netloupe
 
 int main(int argc, char** argv) try {
-  netloupe::inspect({argv + 1, argv + argc});
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (!arguments.empty() && arguments.front() == "compare") {
+    netloupe::print_comparison(arguments);
+  } else {
+    netloupe::inspect(arguments);
+  }
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << "\n";

@@ -1,4 +1,5 @@
 // One open model, as the package's "netloupe/core" offers it. It needs no DOM.
+import type { DocumentHandle } from "#wasm/netloupe.js";
 import type { Document, OpenOptions } from "#wasm/seam.js";
 import { Renderer } from "../picture/renderer.ts";
 import { openDocument } from "./document.ts";
@@ -32,7 +33,7 @@ export class Session {
   readonly renderer: Renderer;
   /** @internal Every method of the core, which unlike this class may change between versions. */
   readonly document: Document;
-  readonly #close: () => void;
+  readonly #handle: DocumentHandle;
   readonly #file: ModelFile;
 
   constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
@@ -41,7 +42,7 @@ export class Session {
     this.document = methods;
     this.renderer = new Renderer(methods);
     this.stage = new Stage(this.renderer);
-    this.#close = () => handle.delete();
+    this.#handle = handle;
   }
 
   model(): ModelInfo {
@@ -155,8 +156,13 @@ export class Session {
     this.document.cancelJob(job);
   }
 
+  /** @internal Makes this the left side of a comparison, which `document` then answers for. */
+  compareWith(right: Session): void {
+    this.#handle.compareWith(right.#handle);
+  }
+
   /** Frees the model's memory. */
   close(): void {
-    this.#close();
+    this.#handle.delete();
   }
 }
