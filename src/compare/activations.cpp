@@ -67,6 +67,17 @@ bool clamp_alike(const LayerPair& pair) {
   return agree(left.low, right.low) && agree(left.high, right.high);
 }
 
+// Some compilers keep nothing of a fused activation but its name among the source layers. If the
+// names are not the other model's, their number has to do.
+bool is_fused_by_record(const LayerPair& pair, size_t side) {
+  const Layer& other = pair.layer(1 - side);
+  if (!pair.layer(side).activations.empty() || pair.node(side).source_layers.size() < 2)
+    return false;
+  if (!records_fusing(pair, side, other.node)) return !pair.is_same_format();
+  return !other.activation_nodes.empty() &&
+         records_fusing(pair, side, other.activation_nodes.back());
+}
+
 // What a file doesn't tell is no difference.
 bool may_be_same(const Activation& left, const Activation& right) {
   const auto agree = [](std::optional<float> one, std::optional<float> other) {
@@ -124,6 +135,14 @@ void compare_activations(const LayerPair& pair, Changes& changes) {
   }
   if (is_activation_dropped_with_head(pair, kLeft) ||
       is_activation_dropped_with_head(pair, kRight)) {
+    return;
+  }
+  if (is_fused_by_record(pair, kLeft) || is_fused_by_record(pair, kRight)) {
+    const auto form = [](const Layer& layer) {
+      return layer.activations.empty() ? "fused" : "separate";
+    };
+    changes.push_back(change_of("activation", form(left), form(right), false));
+    changes.back().text += ", going by the recorded source layers";
     return;
   }
   api::Change change =

@@ -199,7 +199,9 @@ class ChangeFinder {
     const auto sizes_at = [](const Shape& shape, const Datum& axes) {
       Ints sizes;
       for (const int64_t axis : axes.as_ints()) {
-        if (axis >= 0 && axis < std::ssize(shape)) sizes.push_back(shape[axis].size);
+        if (axis >= 0 && axis < std::ssize(shape)) {
+          sizes.push_back(shape[static_cast<size_t>(axis)].size);
+        };
       }
       std::erase(sizes, 1);
       std::ranges::sort(sizes);
@@ -278,10 +280,12 @@ class ChangeFinder {
         shape_text(*pair_.graph(kRight).value(right_.result).shape), true);
   }
 
-  // Of its weights if it has any, else of its result.
+  // Of a linear layer's weights, else of its result.
   ElementType type_of(size_t side) const {
     const Layer& layer = pair_.layer(side);
-    if (left_.weights && right_.weights) return layer.weights->coarsest_type();
+    if (left_.kind == LayerKind::kLinear && left_.weights && right_.weights) {
+      return layer.weights->coarsest_type();
+    }
     return layer.result == kNone ? ElementType::kUnknown
                                  : typed_result(pair_.graph(side), layer).type;
   }
@@ -332,7 +336,7 @@ Attributes parameters_of(const LayerGraph& graph, const Layer& layer) {
   const ops::CanonicalOp& op = graph.flow.op(layer.node);
   Attributes parameters = ops::resolved_parameters(graph.graph(), op);
   if (has_window(op)) add(parameters, "padded with", "zeros", Role::kDefault);
-  if (layer.pad != kNone) add_pad(graph.flow, layer.pad, parameters);
+  if (layer.pad != kNone) add_pad(graph.flow, layer.pad, layer.node, parameters);
   if (layer.op == Op::kGather || layer.op == Op::kSlice) add_selection(graph, op, parameters);
   return parameters;
 }
@@ -355,6 +359,15 @@ void add_layer_changes(const LayerPair& pair, Changes& changes) {
       changes.push_back(std::move(change));
     }
   }
+}
+
+bool records_fusing(const LayerPair& pair, size_t side, NodeId other_node) {
+  const LayerGraph& other = pair.graph(1 - side);
+  const ValueId result = other.flow.first_result(other_node);
+  return std::ranges::any_of(pair.node(side).source_layers, [&](const std::string& name) {
+    return name == other.graph().nodes[other_node].name ||
+           (result != kNone && name == other.value(result).name);
+  });
 }
 
 bool has_unknown_parameters(const LayerPair& pair) {

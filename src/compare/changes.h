@@ -32,6 +32,9 @@ std::string parameter_text(const Attribute& parameter);
 
 void add_layer_changes(const LayerPair& pair, Changes& changes);
 
+// Whether the compiler of this side's layer records that it fused that node of the other side in.
+bool records_fusing(const LayerPair& pair, size_t side, NodeId other_node);
+
 // Whether a difference in the parameters could go unseen.
 bool has_unknown_parameters(const LayerPair& pair);
 

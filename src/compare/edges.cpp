@@ -40,8 +40,9 @@ void undo_transpose(const Ints& operand, const Ints& order, Indexes& positions) 
   for (uint64_t& position : positions) {
     uint64_t rest = std::exchange(position, 0);
     for (size_t axis = order.size(); axis-- > 0;) {
-      const auto size = static_cast<uint64_t>(operand[order[axis]]);
-      position += rest % size * strides[order[axis]];
+      const auto source = static_cast<size_t>(order[axis]);
+      const auto size = static_cast<uint64_t>(operand[source]);
+      position += rest % size * strides[source];
       rest /= size;
     }
   }

@@ -123,7 +123,7 @@ class LayerCutter {
       origin.is_moved |= moves_elements(step.op);
       return true;
     }
-    if (is_plain && step.op == Op::kPad) return pads_its_user(graph_.flow, step.last);
+    if (is_plain && step.op == Op::kPad) return pads_its_users(graph_.flow, step.last);
     if (origin.is_shared) return false;
 
     Layer& layer = layers_[origin.layer];
@@ -162,7 +162,7 @@ class LayerCutter {
     if (layer.kind == LayerKind::kLinear) {
       return (length == 1 && !is_moved) || (layer.weights && length == layer.weights->rows());
     }
-    return !is_moved &&
+    return (!is_moved || length == 1) &&
            (layer.kind == LayerKind::kAffine || layer.kind == LayerKind::kNormalization);
   }
 

@@ -9,7 +9,8 @@
 namespace netloupe::compare {
 
 // Indexes whatever there is two of.
-enum : size_t { kLeft, kRight };
+inline constexpr size_t kLeft = 0;
+inline constexpr size_t kRight = 1;
 
 struct Matching {
   // By side, then by layer: the layer of the other side, or kNone.

@@ -40,7 +40,8 @@ void read_stretches(const TensorReader& reader, const Indexes& outer, size_t out
   for (size_t index = 0; index < outer.size(); ++index) {
     reader.read_real(outer[index] + extent.first, stretch);
     for (size_t within = 0; within < inner.size(); ++within) {
-      out[index * outer_step + within * inner_step] = stretch[inner[within] - extent.first];
+      out[index * outer_step + within * inner_step] =
+          stretch[static_cast<size_t>(inner[within] - extent.first)];
     }
   }
 }
@@ -252,7 +253,9 @@ void WeightMatrix::read(const Indexes& rows, const Indexes& columns, Floats& out
     tensor.read_real(first, stretch);
     auto next = out.begin();
     for (const uint64_t row : row_offsets) {
-      for (const uint64_t column : column_offsets) *next++ = stretch[row + column - first];
+      for (const uint64_t column : column_offsets) {
+        *next++ = stretch[static_cast<size_t>(row + column - first)];
+      }
     }
   } else if (rows.size() * across.size <= columns.size() * down.size) {
     read_stretches(tensor, row_offsets, columns.size(), column_offsets, 1, out);

@@ -102,7 +102,8 @@ NoiseMeter::NoiseMeter(AlignedWeights weights, Indexes rows) : NoiseMeter(std::m
 uint64_t NoiseMeter::advance(std::array<Floats, 2>& buffers) {
   const bool is_contiguous = weights_.matrices[kLeft].has_contiguous_rows() &&
                              weights_.matrices[kRight].has_contiguous_rows();
-  const uint64_t columns = std::min(weights_.columns() - next_column_, kLargeTile / 4);
+  const auto columns =
+      static_cast<size_t>(std::min(weights_.columns() - next_column_, kLargeTile / 4));
   const bool has_whole_rows = columns == weights_.columns();
   const uint64_t most_rows =
       has_whole_rows ? (is_contiguous ? kSmallTile : kLargeTile) / columns : 1;

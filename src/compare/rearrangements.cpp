@@ -106,7 +106,9 @@ class Search {
   Indexes order_for_channels(const Indexes& channels) const {
     const uint64_t kernel = weights_.columns() / channels.size();
     Indexes order = index_range(0, weights_.columns());
-    for (uint64_t& column : order) column = channels[column / kernel] * kernel + column % kernel;
+    for (uint64_t& column : order) {
+      column = channels[static_cast<size_t>(column / kernel)] * kernel + column % kernel;
+    }
     return order;
   }
 

@@ -12,6 +12,12 @@ namespace {
 
 using simplify::BoxId;
 
+// A pad that several layers share must not tie them into one row.
+bool has_own_pad(const LayerPair& pair, size_t side) {
+  const NodeId pad = pair.layer(side).pad;
+  return pad != kNone && pair.graph(side).flow.sole_user(pad) != kNone;
+}
+
 // By node.
 std::vector<bool> computing_nodes(const LayerGraph& graph) {
   std::vector<bool> computes(graph.graph().nodes.size());
@@ -20,6 +26,7 @@ std::vector<bool> computing_nodes(const LayerGraph& graph) {
   }
   for (const Layer& layer : graph.layers) {
     if (!layer.computes && layer.node != kNone) computes[layer.node] = false;
+    if (layer.pad != kNone) computes[layer.pad] = false;
   }
   return computes;
 }
@@ -49,7 +56,9 @@ class RowMaker {
         first_row_(rows.size()),
         parents_(left.simplified.boxes.size() + right.simplified.boxes.size()),
         is_path_paired_{std::vector<bool>(left.is_layout.size()),
-                        std::vector<bool>(right.is_layout.size())} {
+                        std::vector<bool>(right.is_layout.size())},
+        is_fused_away_{std::vector<bool>(left.layers.size()),
+                       std::vector<bool>(right.layers.size())} {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
@@ -95,10 +104,18 @@ class RowMaker {
       const Layer& layer = pair.layer(side);
       if (is_end) break;
       join(own, box_of(side, layer.node));
-      if (layer.pad != kNone) join(own, box_of(side, layer.pad));
+      if (has_own_pad(pair, side)) join(own, box_of(side, layer.pad));
       for (const NodeId node : layer.affine_nodes) join(own, box_of(side, node));
+      join_recorded_followers(pair, side, own);
       if (is_activation_dropped_with_head(pair, side)) continue;
       for (const NodeId node : layer.activation_nodes) join(own, box_of(side, node));
+    }
+
+    const NodeId left_pad = pair.layer(kLeft).pad;
+    const NodeId right_pad = pair.layer(kRight).pad;
+    if (left_pad != kNone && right_pad != kNone && !has_own_pad(pair, kLeft) &&
+        !has_own_pad(pair, kRight)) {
+      join(box_of(kLeft, left_pad), box_of(kRight, right_pad));
     }
 
     Changes changes;
@@ -115,6 +132,23 @@ class RowMaker {
     }
     if (own == kNone) return;
     for (api::Change& change : changes) edge_changes_.emplace_back(own, std::move(change));
+  }
+
+  // Takes in the unmatched layers after this side's that the other side's compiler says it fused.
+  void join_recorded_followers(const LayerPair& pair, size_t side, uint32_t own) {
+    const std::vector<Layer>& layers = graphs_[side]->layers;
+    const Layer* layer = &pair.layer(side);
+    for (size_t count = 1; count < pair.node(1 - side).source_layers.size(); ++count) {
+      if (layer->users.size() != 1) return;
+      const LayerId id = layer->users.front();
+      layer = &layers[id];
+      if (layer->is_end() || layer->kind == LayerKind::kLinear) return;
+      if (matching_.partners[side][id] != kNone || !records_fusing(pair, 1 - side, layer->node))
+        return;
+      is_fused_away_[side][id] = true;
+      join(own, box_of(side, layer->node));
+      for (const NodeId node : layer->activation_nodes) join(own, box_of(side, node));
+    }
   }
 
   // Pairs reshapes and transposes one by one if they are alike, else all with all. Returns the box
@@ -170,14 +204,21 @@ class RowMaker {
   // One that shares its box with a matched layer can't be left over.
   void report_unmatched_layers(size_t side) {
     const LayerGraph& graph = *graphs_[side];
-    for (LayerId id = 0; id < graph.layers.size(); ++id) {
+    std::vector<bool> precedes_match(graph.layers.size());
+    for (size_t id = graph.layers.size(); id-- > 0;) {
       const Layer& layer = graph.layers[id];
-      if (!layer.computes || matching_.partners[side][id] != kNone) continue;
+      const bool is_matched = matching_.partners[side][id] != kNone;
+      if (precedes_match[id] || (is_matched && layer.kind == LayerKind::kLinear)) {
+        for (const LayerInput& input : layer.inputs) precedes_match[input.from] = true;
+      }
+      if (!layer.computes || is_matched) continue;
       Row& row = row_of(box_of(side, layer.node));
+      row.precedes_match |= precedes_match[id];
       if (!row.is_match()) continue;
       const std::string title(title_of(graph, layer));
-      row.changes.push_back(change_of("operation", side == kLeft ? title : "none",
-                                      side == kLeft ? "none" : title, true));
+      const std::string other = is_fused_away_[side][id] ? "fused" : "none";
+      row.changes.push_back(change_of("operation", side == kLeft ? title : other,
+                                      side == kLeft ? other : title, !is_fused_away_[side][id]));
     }
   }
 
@@ -202,7 +243,8 @@ class RowMaker {
   size_t first_row_;
   std::vector<uint32_t> parents_;  // Of a forest of boxes, in which each tree is a row.
   std::vector<uint32_t> row_of_root_;
-  std::array<std::vector<bool>, 2> is_path_paired_;
+  std::array<std::vector<bool>, 2> is_path_paired_;             // By node.
+  std::array<std::vector<bool>, 2> is_fused_away_;              // By layer.
   std::vector<std::pair<uint32_t, api::Change>> edge_changes_;  // With the box to blame.
 };
 

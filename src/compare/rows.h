@@ -26,6 +26,7 @@ struct Row {
 
   std::array<RowPart, 2> parts;
   bool computes = false;
+  bool precedes_match = false;   // Of what is left over: a matched linear layer depends on it.
   bool is_stored_alike = false;  // All that the files say of it is the same, names aside.
   Changes changes;
   std::vector<LayerPair> layers;

@@ -33,7 +33,7 @@ class WordCounts {
     std::ranges::stable_sort(counts_, std::greater(), &Count::first);
     std::vector<std::string> words;
     for (const auto& [count, word] : counts_) {
-      words.push_back(words.size() < most ? std::string(word) : "others");
+      words.emplace_back(words.size() < most ? word : "…");
       if (words.size() > most) break;
     }
     return join(words, separator);
@@ -64,6 +64,7 @@ class Clauses {
     add_layout();
     add_left_over(kLeft, "dropped");
     add_left_over(kRight, "added");
+    add_input_type();
     add_types();
     add_noise();
     if (!clauses_.empty()) return capitalized(join(clauses_, ", ")) + ".";
@@ -118,12 +119,23 @@ class Clauses {
     const uint32_t count = side == kLeft ? summary_.only_left : summary_.only_right;
     if (count == 0) return;
     WordCounts labels;
+    bool is_at_end = noun_ == "layer";
     for (const Row& row : rows_) {
       const RowPart& part = row.parts[side];
-      if (row.computes && !row.is_match() && part.main != kNone) labels.add(part.label);
+      if (!row.computes || row.is_match() || part.main == kNone) continue;
+      labels.add(part.label);
+      is_at_end &= !row.precedes_match && part.graph == 0;
     }
-    clauses_.push_back(cat(counted(count, noun_), " ", verb,
+    clauses_.push_back(cat(counted(count, noun_), " ", verb, is_at_end ? " at the end" : "",
                            labels.empty() ? "" : cat(" (", labels.commonest(3, ", "), ")")));
+  }
+
+  void add_input_type() {
+    WordCounts types;
+    for (const api::Change& change : summary_.ends) {
+      if (change.what == "dtype" && change.text.starts_with("input")) types.add(change.right);
+    }
+    if (!types.empty()) clauses_.push_back("input " + types.commonest(2, " and "));
   }
 
   void add_types() {
@@ -131,7 +143,7 @@ class Clauses {
     for (const Row& row : rows_) {
       const auto change = std::ranges::find(row.changes, "dtype", &api::Change::what);
       const bool has_weights =
-          !row.parts[kLeft].values.empty() && !row.parts[kRight].values.empty();
+          row.layers.empty() || row.layers.front().layer(kLeft).kind == LayerKind::kLinear;
       if (has_weights && change != row.changes.end()) types.add(change->right);
     }
     if (!types.empty()) clauses_.push_back("weights " + types.commonest(2, " and "));

@@ -13,6 +13,10 @@ using ops::Op;
 // Quantisers move a bias to make up for the mean error of its weights: by up to 10 dB of it.
 constexpr double kBiasCorrectionShare = 0.1;
 
+// 60 dB. Converters fold with epsilons of their own: Keras raises 1e-5 to 1.001e-5.
+constexpr double kFoldingShare = 1e-6;
+constexpr uint64_t kRowsTriedForFactor = 8;
+
 bool has_data(const WeightMatrix& matrix) {
   const TensorPtr& tensor = matrix.stored().tensor;
   return tensor && tensor->unavailable.empty() && tensor->type != ElementType::kString;
@@ -41,6 +45,38 @@ uint64_t channels_flattened_last(const LayerGraph& graph, const Layer& layer) {
              : 0;
 }
 
+// Whether it makes the queries or keys of an attention whose scale a converter may have moved.
+bool may_hold_attention_scale(const LayerPair& pair) {
+  std::array<std::optional<double>, 2> scales;
+  for (const size_t side : {kLeft, kRight}) {
+    const std::vector<LayerId>& users = pair.layer(side).users;
+    if (users.size() != 1) return false;
+    const Layer& user = pair.graph(side).layers[users.front()];
+    if (user.op != Op::kAttention || user.inputs.size() < 3) return false;
+    if (user.inputs[2].from == pair.ids[side]) return false;
+    scales[side] = find(parameters_of(pair.graph(side), user), "scale").as_float();
+  }
+  return !scales[kLeft] || !scales[kRight];
+}
+
+// The factor by which all of the right side is larger, if there is one other than 1.
+std::optional<double> common_factor(AlignedWeights weights) {
+  const auto measure = [&] {
+    NoiseMeter meter(weights, index_range(0, std::min(weights.rows(), kRowsTriedForFactor)));
+    meter.finish();
+    return meter.noise();
+  };
+  std::optional<double> found;
+  failure_of([&] {
+    const Noise noise = measure();
+    const double factor = noise.product / noise.signal;
+    if (noise.is_explained() || noise.fitted || !(factor > 0)) return;
+    for (double& scale : weights.scales[kLeft]) scale *= factor;
+    if (measure().is_explained()) found = factor;
+  });
+  return found;
+}
+
 void plan_linear_layers(const LayerPair& pair, WeightPlan& plan) {
   const Layer& left = pair.layer(kLeft);
   const Layer& right = pair.layer(kRight);
@@ -60,9 +96,29 @@ void plan_linear_layers(const LayerPair& pair, WeightPlan& plan) {
   if (context.flattened_channels_last[kLeft] == context.flattened_channels_last[kRight]) {
     context.flattened_channels_last = {};
   }
-  plan_linear({*left.weights, *right.weights},
-              {affine_of(pair.graph(kLeft), left), affine_of(pair.graph(kRight), right)}, context,
-              plan);
+  std::array affines{affine_of(pair.graph(kLeft), left), affine_of(pair.graph(kRight), right)};
+  if (may_hold_attention_scale(pair)) {
+    WeightPlan trial;
+    plan_linear({*left.weights, *right.weights}, affines, context, trial);
+    if (const auto factor =
+            trial.tensors.empty() ? std::nullopt : common_factor(trial.tensors[0].aligned)) {
+      affines[kLeft].multiply(Floats{*factor});
+      const std::string text = cat(std::round(*factor * 1e4) / 1e4);
+      plan.changes.push_back({"scale", "1", text, false,
+                              cat("multiplied by ", text, ", presumably the attention's scale")});
+    }
+  }
+  plan_linear({*left.weights, *right.weights}, std::move(affines), context, plan);
+}
+
+// Masks hold any number that a softmax turns into 0.
+void compare_scalars(double left, double right, double share, WeightPlan& plan) {
+  constexpr double kMasking = -1e4;
+  if (left == right || (std::isnan(left) && std::isnan(right))) return;
+  const bool is_rounded =
+      std::isfinite(left) && (left - right) * (left - right) <= share * left * left;
+  const bool matters = !is_rounded && !(left <= kMasking && right <= kMasking);
+  plan.changes.push_back(change_of("constant", real_text(left), real_text(right), matters));
 }
 
 // Pairs them in order, passing over those that a compiler has added.
@@ -86,7 +142,13 @@ void plan_constants(const LayerPair& pair, WeightPlan& plan) {
   for (const WeightMatrix& left : matrices[kLeft]) {
     if (next == matrices[kRight].size()) break;
     const WeightMatrix& right = matrices[kRight][next];
-    if (left.count() == right.count() || (pairs_all && pair.is_same_format())) {
+    const auto scalar = [&](size_t side, const WeightMatrix& matrix) {
+      return pair.graph(side).flow.scalar(matrix.stored_id());
+    };
+    if (left.count() == 1 && right.count() == 1 && scalar(kLeft, left) && scalar(kRight, right)) {
+      compare_scalars(*scalar(kLeft, left), *scalar(kRight, right),
+                      noise_share(left.coarsest_type()) + noise_share(right.coarsest_type()), plan);
+    } else if (left.count() == right.count() || (pairs_all && pair.is_same_format())) {
       plan_tensors(left, right, {}, plan);
     } else if (pairs_all) {
       ++plan.unreadable;
@@ -136,10 +198,14 @@ void plan_linear(const std::array<WeightMatrix, 2>& matrices, std::array<Affine,
   if (plan.tensors.size() == planned) return;
 
   AlignedWeights& aligned = plan.tensors.back().aligned;
-  double weight_share = 0;
+  if (*affines[kLeft].scale != *affines[kRight].scale) {
+    aligned.folding_noise_share =
+        std::max(kFoldingShare, affines[kLeft].noise_share + affines[kRight].noise_share);
+  }
+  double weight_share = aligned.folding_noise_share;
   for (const size_t side : {kLeft, kRight}) {
     aligned.scales[side] = *affines[side].scale;
-    if (aligned.scales[side] != Floats{1}) aligned.folding_noise_share += affines[side].noise_share;
+
     const WeightMatrix& matrix = matrices[side];
     const bool is_quantized = is_integer(matrix.coarsest_type()) || can_dequantize(matrix.stored());
     weight_share = std::max(

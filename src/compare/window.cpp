@@ -1,6 +1,6 @@
 #include "compare/window.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "ops/resolved.h"
 
@@ -8,9 +8,8 @@ namespace netloupe::compare {
 namespace {
 
 // All starts, then all ends. Nothing if they are unknown, or if it pads other axes too.
-std::optional<Ints> spatial_pads(const simplify::Dataflow& flow, NodeId pad) {
-  const NodeId user = flow.sole_user(pad);
-  if (user == kNone || !has_window(flow.op(user))) return std::nullopt;
+std::optional<Ints> spatial_pads(const simplify::Dataflow& flow, NodeId pad, NodeId user) {
+  if (!has_window(flow.op(user))) return std::nullopt;
   const ops::CanonicalOp& window = flow.op(user);
   const ValueId data = window.operand(size_t{0});
   if (data == kNone || flow.source_layer(data) != pad || window.flag(ops::Param::kTransposed)) {
@@ -39,13 +38,17 @@ bool has_window(const ops::CanonicalOp& op) {
   return op.op == ops::Op::kConvolution || op.family() == ops::Op::kPool;
 }
 
-bool pads_its_user(const simplify::Dataflow& flow, NodeId pad) {
-  return spatial_pads(flow, pad).has_value();
+bool pads_its_users(const simplify::Dataflow& flow, NodeId pad) {
+  const auto takes_pad = [&](NodeId user) { return spatial_pads(flow, pad, user).has_value(); };
+  if (flow.sole_user(pad) != kNone) return takes_pad(flow.sole_user(pad));
+  const ValueId result = flow.first_result(pad);
+  const std::vector<NodeId>& users = flow.graph().values[result].consumers;
+  return !users.empty() && !flow.is_graph_output(result) && std::ranges::all_of(users, takes_pad);
 }
 
-void add_pad(const simplify::Dataflow& flow, NodeId pad, Attributes& parameters) {
+void add_pad(const simplify::Dataflow& flow, NodeId pad, NodeId user, Attributes& parameters) {
   const Ints own = find(parameters, "pads").as_ints();
-  Ints pads = spatial_pads(flow, pad).value_or(Ints{});
+  Ints pads = spatial_pads(flow, pad, user).value_or(Ints{});
   if (pads.size() != own.size()) return;
   for (size_t index = 0; index < pads.size(); ++index) pads[index] += own[index];
   set(parameters, "pads", std::move(pads));

@@ -8,10 +8,10 @@ namespace netloupe::compare {
 
 bool has_window(const ops::CanonicalOp& op);
 
-// Whether the pad does nothing that its only user's own padding couldn't do.
-bool pads_its_user(const simplify::Dataflow& flow, NodeId pad);
+// Whether the pad does nothing that its users' own padding couldn't do.
+bool pads_its_users(const simplify::Dataflow& flow, NodeId pad);
 
 // Adds the pad to the "pads" of its user's resolved parameters, and says what it pads with.
-void add_pad(const simplify::Dataflow& flow, NodeId pad, Attributes& parameters);
+void add_pad(const simplify::Dataflow& flow, NodeId pad, NodeId user, Attributes& parameters);
 
 }  // namespace netloupe::compare

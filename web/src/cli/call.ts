@@ -10,6 +10,14 @@ export interface Call {
   flags: Flags<Options>;
 }
 
+/** --simplify may stand alone, and then means "on". Node's parser has no optional values. */
+function withSimplifyMode(args: string[]): string[] {
+  const isMode = (word = "") => /^(auto|on|off)$/i.test(word);
+  return args.map((arg, index) =>
+    arg === "--simplify" && !isMode(args[index + 1]) ? "--simplify=on" : arg,
+  );
+}
+
 /** Knows the options of all commands, since they may come before the command's name. */
 function parse(args: string[]) {
   const options: Options = Object.assign(
@@ -17,7 +25,7 @@ function parse(args: string[]) {
     ...commands.map((command) => command.options),
   );
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    return parseArgs({ args: withSimplifyMode(args), options, allowPositionals: true });
   } catch (error) {
     // Node goes on to advise about "--", which is seldom the trouble.
     throw new UsageError(messageOf(error).split(/\.\s/)[0]);
