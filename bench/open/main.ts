@@ -33,6 +33,12 @@ async function measure(viewer: Viewer | undefined, files: string[]) {
   return { ms: percentile(times, 0.5), mib: percentile(peaks, 0.5) };
 }
 
+/** ncnn and OpenVINO keep their weights beside the graph. */
+function withWeightFile(file: string): string[] {
+  const weights = file.replace(/\.(param|xml)$/, ".bin");
+  return weights !== file && fs.existsSync(weights) ? [file, weights] : [file];
+}
+
 function row(...cells: (string | number | undefined)[]): void {
   const text = (cell: string | number | undefined) => {
     if (typeof cell === "string") return cell;
@@ -55,8 +61,8 @@ const sections: Record<string, () => Promise<void>> = {
     const models = flags.model.filter((file) => !file.endsWith(".mnn"));
     const transformers = [generated("transformer", 1000), generated("transformer", 300, 1000)];
     for (const file of [...models, ...transformers]) {
-      const own = await measure(ours, [file]);
-      const other = await measure(theirs, [file]);
+      const own = await measure(ours, withWeightFile(file));
+      const other = await measure(theirs, withWeightFile(file));
       row(path.basename(file), own.ms, own.mib, other.ms, other.mib, other.ms / own.ms);
     }
   },

@@ -10,6 +10,9 @@ const CONVOLUTIONS = {
   tnn: "Convolution",
   rknn: "Conv",
   om: "Conv2D",
+  ncnn: "Convolution",
+  ort: "FusedConv",
+  openvino: "Convolution",
 };
 
 for (const [format, convolution] of Object.entries(CONVOLUTIONS)) {

@@ -141,4 +141,14 @@ TensorPtr constant_tensor(const Attribute& attribute) {
   return seal(std::move(tensor));
 }
 
+void add_attribute_constants(Node& node, GraphBuilder& graph) {
+  for (const Attribute& attribute : node.attributes) {
+    const auto* tensor = attribute.value.get<TensorPtr>();
+    if (!tensor || element_count((*tensor)->dims) <= 1U) continue;
+    const std::string name = cat(node.name.empty() ? node.type : node.name, ".", attribute.name);
+    node.inputs.push_back(
+        {.name = attribute.name, .values = {graph.add_constant(name, *tensor)}, .implicit = true});
+  }
+}
+
 }  // namespace netloupe::onnx

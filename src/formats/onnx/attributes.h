@@ -21,4 +21,7 @@ StoredAttribute read_attribute(const proto::Message& message, TensorFinder& tens
 // The tensor that a Constant node's attribute stands for; null if there is none.
 TensorPtr constant_tensor(const Attribute& attribute);
 
+// As a constant, a tensor in an attribute can be viewed, saved and checked like any other.
+void add_attribute_constants(Node& node, GraphBuilder& graph);
+
 }  // namespace netloupe::onnx

@@ -33,17 +33,6 @@ void find_compiled_context(Node& node, TensorFinder& tensors) {
   }
 }
 
-// As a constant, a tensor in an attribute can be viewed, saved and checked like any other.
-void add_attribute_constants(Node& node, GraphBuilder& graph) {
-  for (const Attribute& attribute : node.attributes) {
-    const auto* tensor = attribute.value.get<TensorPtr>();
-    if (!tensor || element_count((*tensor)->dims) <= 1U) continue;
-    const std::string name = cat(node.name.empty() ? node.type : node.name, ".", attribute.name);
-    node.inputs.push_back(
-        {.name = attribute.name, .values = {graph.add_constant(name, *tensor)}, .implicit = true});
-  }
-}
-
 }  // namespace
 
 std::string function_key(const std::string& domain, const std::string& name,

@@ -1,8 +1,11 @@
 #include "formats/openvino/lower.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "formats/openvino/decompression.h"
-#include "formats/openvino/xml.h"
 #include "formats/reader/lowering.h"
+#include "io/text.h"
 
 namespace netloupe::openvino {
 namespace {
@@ -15,7 +18,7 @@ class Lowerer : public NodeLowering {
     if (applies_scales(node_)) spec_.kind = "dequantize";
     if (node_.schema->name == "StridedSlice") masks();
     if (node_.schema->domain == "legacy" && spec_.kind == "relu") leaky();
-    declare_types();
+    if (spec_.kind != "identity") declare_types();
   }
 
  private:

@@ -66,8 +66,9 @@ void describe_output(const Attributes& metadata, Value& output) {
       Labels{.source = "model_info", .names = {names.begin(), names.end()}});
 }
 
-// What a ReadValue gives is what the Assign of the same variable got in the run before.
-void describe_state(Graph& graph, Budget& budget) {
+// What a ReadValue gives is what the Assign of the same variable got in the run before. Returns the
+// number of variables.
+size_t describe_state(Graph& graph, Budget& budget) {
   Attributes variables;
   for (const Node& node : graph.nodes) {
     if (node.type != "ReadValue" || node.results().empty()) continue;
@@ -77,7 +78,9 @@ void describe_state(Graph& graph, Budget& budget) {
     add(variables, name,
         trim(cat(value.type_text(), " ", value.shape ? shape_text(*value.shape) : "")));
   }
-  if (!variables.empty()) add(graph.properties, "state", std::move(variables));
+  const size_t count = variables.size();
+  if (count > 0) add(graph.properties, "state", std::move(variables));
+  return count;
 }
 
 }  // namespace
@@ -105,9 +108,11 @@ void read_metadata(Element net, ModelBuilder& model) {
   Graph& main = model.graph(0).graph();
   if (main.inputs.size() == 1) describe_input(metadata, main.values[main.inputs[0]]);
   if (main.outputs.size() == 1) describe_output(metadata, main.values[main.outputs[0]]);
+  size_t variables = 0;
   for (GraphId id = 0; id < model.graph_count(); ++id) {
-    describe_state(model.graph(id).graph(), model.budget());
+    variables += describe_state(model.graph(id).graph(), model.budget());
   }
+  if (variables > 0) model.set_property("state variables", variables);
 }
 
 }  // namespace netloupe::openvino

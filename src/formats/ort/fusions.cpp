@@ -20,8 +20,8 @@ std::string outcome_of(const schema::Fusion& fusion, Budget& budget) {
 
 }  // namespace
 
-void read_fusions(const schema::Body& body, const flat::Image& image, Graph& graph) {
-  if (!body.deferred()) return;
+size_t read_fusions(const schema::Body& body, const flat::Image& image, Graph& graph) {
+  if (!body.deferred()) return 0;
   // Removed nodes leave gaps among the indexes.
   NameIndex positions;
   for (NodeId id = 0; const schema::Operation* operation : flat::each(body.operations())) {
@@ -48,7 +48,9 @@ void read_fusions(const schema::Body& body, const flat::Image& image, Graph& gra
       image.budget().spend(footprint(listed));
     }
   }
-  if (!fusions.empty()) add(graph.properties, "fusions at load", std::move(fusions));
+  const size_t count = fusions.size();
+  if (count > 0) add(graph.properties, "fusions at load", std::move(fusions));
+  return count;
 }
 
 }  // namespace netloupe::ort

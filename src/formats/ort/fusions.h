@@ -8,7 +8,8 @@
 
 namespace netloupe::ort {
 
-// Lists them among the graph's properties, and notes on each node the one that takes it.
-void read_fusions(const schema::Body& body, const flat::Image& image, Graph& graph);
+// Lists them among the graph's properties, and notes on each node the one that takes it. Returns
+// their number.
+size_t read_fusions(const schema::Body& body, const flat::Image& image, Graph& graph);
 
 }  // namespace netloupe::ort

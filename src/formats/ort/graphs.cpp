@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "formats/onnx/attributes.h"
 #include "formats/onnx/scopes.h"
 #include "formats/ort/fusions.h"
 #include "formats/ort/values.h"
@@ -21,6 +22,22 @@ enum class AttributeType : int32_t {
   kTensors,
   kGraphs,
 };
+
+// ONNX has one type for text and bytes, and compiled programs are stored in it.
+Datum text_or_bytes(std::string_view text) {
+  return text.contains('\0') ? Datum(Range::of_text(text)) : Datum(text);
+}
+
+// Such weights keep the shape of plain ones, but not their order.
+void mark_blocked_weights(Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    if (node.domain != "com.microsoft.nchwc" || node.type != "Conv") continue;
+    const std::vector<ValueId> operands = node.operands();
+    if (operands.size() < 2 || operands[1] == kNone) continue;
+    set(graph.values[operands[1]].properties, "stored layout",
+        "channels in blocks, shown as stored");
+  }
+}
 
 class GraphReader {
  public:
@@ -52,7 +69,8 @@ class GraphReader {
       set_tensor(value_named(sparse->values()->name()), std::move(tensor));
     }
     onnx::remove_initialized_inputs(graph);
-    read_fusions(body, image_, graph);
+    mark_blocked_weights(graph);
+    context_.fusions += read_fusions(body, image_, graph);
   }
 
  private:
@@ -103,7 +121,9 @@ class GraphReader {
     if (!description.empty()) add(node.attributes, "doc_string", description, Role::kDetail);
     const std::string_view activation = find(node.attributes, "activation").as_text();
     if (!node.domain.empty() && !activation.empty()) node.activations.emplace_back(activation);
-    onnx::add_captures(graph_.add_node(std::move(node), inputs, outputs), std::move(captures));
+    Node& added = graph_.add_node(std::move(node), inputs, outputs);
+    onnx::add_attribute_constants(added, graph_);
+    onnx::add_captures(added, std::move(captures));
   }
 
   // A Conv of another domain, such as one for channels-last data, is not ONNX's.
@@ -137,7 +157,7 @@ class GraphReader {
     switch (static_cast<AttributeType>(setting.type())) {
       case AttributeType::kFloat: return double{setting.real()};
       case AttributeType::kInt: return setting.integer();
-      case AttributeType::kString: return flat::text(setting.text());
+      case AttributeType::kString: return text_or_bytes(flat::text(setting.text()));
       case AttributeType::kFloats: return image_.floats(setting.reals());
       case AttributeType::kInts: return image_.ints(setting.integers());
       case AttributeType::kStrings: return texts_of(setting.texts(), model_.budget());

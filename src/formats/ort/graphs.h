@@ -16,6 +16,7 @@ struct Context {
   ModelBuilder& model;
   std::vector<GraphId> enclosing_graphs;  // By graph; kNone for the main one.
   NameIndex used_domains;
+  size_t fusions = 0;
 };
 
 void read_main_graph(const schema::Body& body, Context& context);

@@ -5,6 +5,7 @@
 #include "formats/onnx/lowering.h"
 #include "formats/onnx/onnx.h"
 #include "formats/onnx/quantization.h"
+#include "formats/onnx/usage.h"
 #include "formats/ort/graphs.h"
 
 namespace netloupe::ort {
@@ -78,9 +79,11 @@ void read(const Input& input, ModelBuilder& model) {
   Context context{.image = image, .operators = input.operators, .model = model};
   read_main_graph(*source->graph(), context);
   read_opsets(*source, context);
+  if (context.fusions > 0) model.set_property("fusions at load", context.fusions);
   const std::string_view description = flat::text(source->graph_description());
   if (!description.empty()) add(model.graph(0).graph().properties, "description", description);
   onnx::attach_quantization(model, input.bytes);
+  onnx::describe_usage(model.model().metadata, model.graph(0).graph());
 }
 
 }  // namespace

@@ -1,5 +1,4 @@
 #include <bit>
-#include <fstream>
 
 #include "formats/ncnn/writer.h"
 #include "support/zip.h"
@@ -24,25 +23,11 @@ Files without_ids() {
            "Eltwise sum 2 1 left right out 1 2 0.5 2.0\n"}};
 }
 
-void write_heavy(const std::string& path, uint32_t nodes, uint64_t weight_bytes) {
-  const uint64_t channels = std::max<uint64_t>(1, weight_bytes / nodes / sizeof(float));
-  std::vector<std::string> layers{cat("Input in 0 1 v0 0=", channels)};
-  std::ofstream weights(path.substr(0, path.rfind('.')) + ".bin", std::ios::binary);
-  std::vector<float> bias = filler(channels);
-  for (uint32_t node = 0; node < nodes; ++node) {
-    layers.push_back(cat("Bias n", node, " 1 1 v", node, " v", node + 1, " 0=", channels));
-    if (node + 1 == nodes) bias.back() = 42;
-    weights << plain(bias);
-  }
-  write_file(path, param(layers));
-}
-
 const Sample kSamples[] = {{"ncnn", convnet},
                            {"ncnn", encodings},
                            {"ncnn", binary},
                            {"ncnn", without_ids},
                            {"ncnn", pnnx}};
-const HeavySample kHeavy("ncnn", write_heavy);
 
 }  // namespace
 

@@ -22,7 +22,11 @@ void expect_shapes(const std::vector<Case>& cases) {
   for (const auto& [input, layers, shape] : cases) {
     std::vector<std::string> lines{cat("Input x 0 1 x ", input)};
     for (const std::string_view line : split(layers, ";")) lines.emplace_back(line);
-    EXPECT_EQ(described({{"net.param", param(lines)}}, "y"), cat("float32 ", shape)) << layers;
+    const Files files{{"net.param", param(lines)}};
+    EXPECT_EQ(described(files, "y"), cat("float32 ", shape)) << layers;
+    Model model = open(files);
+    infer_shapes(model);
+    EXPECT_TRUE(contradictions(model).empty()) << layers;
   }
 }
 
