@@ -1,7 +1,7 @@
 #include "formats/ncnn/decoders.h"
 
 #include <algorithm>
-#include <cstring>
+#include <iterator>
 #include <utility>
 
 #include "tensor/reader.h"

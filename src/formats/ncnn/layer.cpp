@@ -21,13 +21,17 @@ const AttributeSchema* parameter_schema(const Node& node, int64_t id) {
 }
 
 void set_parameter(Layer& layer, int64_t id, Datum value) {
-  constexpr Limit kParameters{256, "parameters of a layer"};
   Attributes& attributes = layer.node.attributes;
   kParameters.check(attributes.size() + 1);
   if (const AttributeSchema* schema = parameter_schema(layer.node, id)) {
+    if (schema->type != "string" && (value.is_null() || value.get<std::string>())) {
+      fail("the parameter ", in_quotes(schema->name), " holds something other than numbers");
+    }
     set(attributes, schema->name, std::move(value));
   } else if (id == kShapeHintsId) {
     layer.shape_hints = value.as_ints();
+    const auto is_possible = [](int64_t size) { return std::in_range<int32_t>(size); };
+    if (!std::ranges::all_of(layer.shape_hints, is_possible)) layer.shape_hints.clear();
   } else {
     set(attributes, id == kFeatureMaskId ? "featmask" : cat("parameter ", id), std::move(value));
   }

@@ -13,6 +13,8 @@ inline constexpr int64_t kUnset = -233;
 // An array's id is written as kFirstArrayId - id.
 inline constexpr int64_t kFirstArrayId = -23300;
 
+inline constexpr Limit kParameters{256, "parameters of a layer"};
+
 struct Layer {
   Node node;  // Without ports.
   std::vector<std::string> inputs;

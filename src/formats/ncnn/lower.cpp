@@ -1,6 +1,7 @@
 #include "formats/ncnn/lower.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/ncnn/layer_lowering.h"
 

@@ -1,5 +1,6 @@
 // Convolutions, pools, products and attention.
 #include <algorithm>
+#include <utility>
 
 #include "formats/ncnn/layer_lowering.h"
 #include "formats/ncnn/lower.h"

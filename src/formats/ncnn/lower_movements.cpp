@@ -1,5 +1,6 @@
 // Layers that move elements without computing.
 #include <algorithm>
+#include <utility>
 
 #include "formats/ncnn/layer_lowering.h"
 #include "formats/ncnn/lower.h"

@@ -1,6 +1,7 @@
 // The operators of pnnx that its entries in the table don't describe whole.
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "formats/ncnn/layer_lowering.h"
 #include "formats/ncnn/lower.h"

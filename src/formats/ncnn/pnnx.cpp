@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "formats/ncnn/companion.h"
 #include "formats/ncnn/operands.h"
+#include "formats/reader/number_list.h"
 #include "formats/reader/zip.h"
 
 namespace netloupe::ncnn {
@@ -68,16 +70,10 @@ Datum parse_python(std::string_view text) {
   const bool is_tuple = (text.starts_with('(') && text.ends_with(')')) ||
                         (text.starts_with('[') && text.ends_with(']'));
   if (!is_tuple) return parse_python_scalar(text);
+  const Words parts = tuple_items(text);
+  if (Datum numbers = parse_number_list(parts); !numbers.is_null()) return numbers;
   List items;
-  Ints integers;
-  Floats reals;
-  for (const std::string_view word : tuple_items(text)) {
-    const Datum& item = items.emplace_back(parse_python_scalar(word));
-    if (const auto* whole = item.get<int64_t>()) integers.push_back(*whole);
-    if (const std::optional<double> real = parse_real(word)) reals.push_back(*real);
-  }
-  if (integers.size() == items.size()) return integers;
-  if (reals.size() == items.size()) return reals;
+  for (const std::string_view part : parts) items.push_back(parse_python_scalar(part));
   return items;
 }
 

@@ -3,6 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "formats/reader/number_list.h"
+
 namespace netloupe::ncnn {
 namespace {
 
@@ -14,16 +16,8 @@ bool is_list(const AttributeSchema* schema) { return schema && schema->type.ends
 
 // Null if one of them is not a number.
 Datum parse_numbers(std::span<const std::string_view> items, const AttributeSchema* schema) {
-  Ints integers;
-  Floats reals;
-  for (const std::string_view item : items) {
-    const std::optional<double> real = parse_real(item);
-    if (!real) return {};
-    reals.push_back(*real);
-    if (const std::optional<int64_t> whole = parse_integer(item)) integers.push_back(*whole);
-  }
-  if (has_type(schema, "float") || integers.size() < reals.size()) return reals;
-  return integers;
+  const Datum numbers = parse_number_list(items);
+  return !numbers.is_null() && has_type(schema, "float") ? numbers.as_floats() : numbers;
 }
 
 Words items_of(std::string_view text) {
@@ -81,10 +75,15 @@ void parse_by_position(std::span<const std::string_view> rest, Layer& layer) {
     const std::string_view word = rest.front();
     rest = rest.subspan(1);
     if (!schema) {
+      kParameters.check(layer.node.attributes.size() + 1);
       add(layer.node.attributes, cat("parameter ", id), parse_value(word, nullptr));
     } else if (is_list(schema)) {
-      const size_t count = checked_index(parse_integer(word).value_or(-1), rest.size() + 1,
-                                         "the length of a list", "words left");
+      const int64_t length = parse_integer(word).value_or(-1);
+      if (length < 0 || length > std::ssize(rest)) {
+        fail(in_quotes(word), " should be the length of a list, of which ", rest.size(),
+             " words are left");
+      }
+      const auto count = static_cast<size_t>(length);
       set_parameter(layer, id, parse_numbers(rest.first(count), schema));
       rest = rest.subspan(count);
     } else {

@@ -10,12 +10,16 @@ namespace {
 
 constexpr std::string_view kChainMark = "decompression step";
 
+// Each port of these operators holds one value.
+bool has_ports(const Node& node, size_t inputs) {
+  return node.inputs.size() == inputs && node.outputs.size() == 1;
+}
+
 // A Convert to a wider float changes no number of the types that weights are compressed to.
 bool widens(const Node& node, const Graph& graph) {
-  const std::vector<ValueId> results = node.results();
-  if (node.type != "Convert" || node.operands().size() != 1 || results.size() != 1) return false;
+  if (node.type != "Convert" || !has_ports(node, 1)) return false;
   const Value& source = graph.values[node.operands()[0]];
-  const ElementType target = graph.values[results[0]].type;
+  const ElementType target = graph.values[node.results()[0]].type;
   return source.tensor && is_float(target) &&
          (bit_width(source.type) < bit_width(target) || source.tensor->decoder);
 }
@@ -75,10 +79,8 @@ class Chains {
     const ValueId result = node.results()[0];
     if (consumers_[result].size() != 1) return nullptr;
     Node* consumer = consumers_[result][0];
-    const std::vector<ValueId> operands = consumer->operands();
-    const bool fits =
-        operands.size() == 2 && operands[0] == result && consumer->results().size() == 1;
-    return fits && consumer->type == type ? consumer : nullptr;
+    const bool fits = consumer->type == type && has_ports(*consumer, 2);
+    return fits && consumer->operands()[0] == result ? consumer : nullptr;
   }
 
   // The second operand, which may be compressed too.

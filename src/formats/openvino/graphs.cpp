@@ -47,6 +47,9 @@ class GraphReader {
     const std::string_view type = text(layer, "type");
     for (const Element port : layer.child("output").children("port")) {
       Value value = read_port(port, layer, model_.budget());
+      if ((type == "Parameter" || type == "Const") && port.next_sibling("port")) {
+        fail("a ", type, " has one output, not several");
+      }
       if (type == "Parameter") describe_parameter(layer, value);
       if (type == "Const") {
         value.type_label.clear();

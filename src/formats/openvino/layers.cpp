@@ -90,7 +90,10 @@ Node read_node(Element layer, const OperatorTable& operators, ModelBuilder& mode
 }
 
 Value read_port(Element port, Element layer, Budget& budget) {
-  budget.spend(text(layer, "name").size());
+  // They are searched and copied again for each port.
+  for (const pugi::xml_attribute each : layer.attributes()) {
+    budget.spend(sizeof each + std::string_view(each.value()).size());
+  }
   Value value;
   name_value(value, port, layer);
   const std::string_view type = text(port.attribute("precision") ? port : layer, "precision");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/reader/number_list.h"
 #include "io/error.h"
 
 namespace netloupe::openvino {
@@ -85,17 +86,10 @@ std::optional<Shape> parse_shape(std::string_view text) {
 Datum parse_setting(std::string_view text) {
   if (text == "true" || text == "True") return true;
   if (text == "false" || text == "False") return false;
-  Ints integers;
-  Floats reals;
-  for (const std::string_view item : split(text, ",")) {
-    const std::optional<double> real = parse_real(trim(item));
-    if (!real) return text;
-    reals.push_back(*real);
-    if (const std::optional<int64_t> whole = parse_integer(trim(item))) integers.push_back(*whole);
-  }
-  const bool is_whole = integers.size() == reals.size();
-  if (reals.size() == 1) return is_whole ? Datum(integers[0]) : Datum(reals[0]);
-  return is_whole ? Datum(std::move(integers)) : Datum(std::move(reals));
+  Datum numbers = parse_number_list(split(text, ","));
+  if (numbers.is_null()) return text;
+  if (text.contains(',')) return numbers;
+  return numbers.get<Ints>() ? Datum(numbers.as_ints()[0]) : Datum(numbers.as_floats()[0]);
 }
 
 std::vector<std::string> split_names(std::string_view text) {

@@ -85,7 +85,7 @@ class GraphReader {
     std::vector<ValueId> values;
     for (const flatbuffers::String* name : flat::each(names)) {
       model_.budget().spend(sizeof(ValueId) + name->size());
-      values.push_back(name->size() == 0 ? kNone : graph_.named(flat::text(name)));
+      values.push_back(name->empty() ? kNone : graph_.named(flat::text(name)));
     }
     return values;
   }

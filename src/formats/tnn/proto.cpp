@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "formats/reader/number_list.h"
+
 namespace netloupe::tnn {
 namespace {
 
@@ -95,17 +97,10 @@ Datum take_list(Tokens& tokens, const AttributeSchema& schema) {
     if (count < 0 || std::cmp_greater(count, (tokens.size() - 1) / width)) return {};
     items = tokens.subspan(1, static_cast<size_t>(count) * width);
   }
-  Ints integers;
-  Floats reals;
-  for (const std::string_view item : items) {
-    const std::optional<double> real = parse_real(item);
-    if (!real) return {};
-    reals.push_back(*real);
-    if (const std::optional<int64_t> integer = parse_integer(item)) integers.push_back(*integer);
-  }
+  const Datum numbers = parse_number_list(items);
+  if (numbers.is_null()) return {};
   tokens = Tokens(items.end(), tokens.end());
-  if (schema.type.starts_with("float") || integers.size() < reals.size()) return reals;
-  return integers;
+  return schema.type.starts_with("float") ? numbers.as_floats() : numbers;
 }
 
 // Parameters are positional. Older writers leave out the last ones, and newer ones add more.

@@ -58,6 +58,7 @@ TEST(NcnnText, NamesTheLineOfAMistake) {
   EXPECT_THAT(refusal(graph_only({"ReLU r 1 1 x"})), HasSubstr("line 3: it claims 1 inputs"));
   EXPECT_THAT(refusal(graph_only({"Slice s 1 1 x y -23300=3,1"})), HasSubstr("line 3: the array"));
   EXPECT_THAT(refusal(graph_only({"ReLU r 1 1 x y 0=1 oops"})), HasSubstr("id=value"));
+  EXPECT_THAT(refusal(graph_only({"Concat c 1 1 x y 0=l"})), HasSubstr("\"axis\" holds something"));
 }
 
 TEST(NcnnText, WarnsOfAWrongCountOfLayers) {
