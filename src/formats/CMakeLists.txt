@@ -2,6 +2,7 @@
 netloupe_library(reader formats/reader ops registry)
 netloupe_library(flat formats/flat reader flatbuffers_headers)
 netloupe_library(proto formats/proto reader protobuf::libprotobuf-lite)
+netloupe_library(aten formats/aten reader)
 netloupe_library(ggml formats/ggml reader)
 netloupe_library(lite formats/lite flat)
 netloupe_schemas(lite formats/lite)

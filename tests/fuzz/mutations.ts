@@ -44,8 +44,8 @@ const files = fs
 
 function caseFiles(index: number) {
   const file = files[index % files.length];
-  const stem = file.replace(/\.(tnnproto|tnnmodel|param|param\.bin|xml)$/, "");
-  const companions = [".tnnproto", ".tnnmodel", ".weight", ".data", ".bin"]
+  const stem = file.replace(/\.(tnnproto|tnnmodel|param|param\.bin|xml|pte|ptd)$/, "");
+  const companions = [".tnnproto", ".tnnmodel", ".weight", ".data", ".bin", ".pte", ".ptd"]
     .map((ending) => stem + ending)
     .filter((other) => other !== file && fs.existsSync(other));
   return [file, ...companions].map((name) => ({
