@@ -15,9 +15,10 @@ netloupe_library(layout layout)
 netloupe_library(simplify simplify analysis)
 netloupe_library(view view analysis simplify)
 netloupe_library(scene scene view overlay layout)
+netloupe_library(weights weights overlay)
 netloupe_library(report report overlay search simplify)
 netloupe_library(compare compare report)
 
 add_subdirectory(formats)
 
-netloupe_library(document document compare deploy formats preview profile scene report)
+netloupe_library(document document compare deploy formats preview profile scene report weights)

@@ -10,6 +10,8 @@
 #include "report/model_json.h"
 #include "report/summary.h"
 #include "tensor/npy.h"
+#include "weights/tokenizer.h"
+#include "weights/weights_view.h"
 
 namespace netloupe {
 namespace {
@@ -56,6 +58,16 @@ Document::Document(std::string name, const Range& file, const Folder& folder,
     : name_(std::move(name)),
       file_bytes_(file.size()),
       model_(open_model(name_, file, folder, options, companions_)) {}
+
+weights::WeightsView& Document::weights_view() {
+  if (!weights_view_) weights_view_ = std::make_shared<weights::WeightsView>(model_, columns_);
+  return *weights_view_;
+}
+
+const weights::Tokenizer& Document::tokenizer() {
+  if (!tokenizer_) tokenizer_ = std::make_shared<const weights::Tokenizer>(model_);
+  return *tokenizer_;
+}
 
 const Graph& Document::graph_at(int64_t graph) const {
   return model_.graphs[checked_index(graph, model_.graphs.size(), "the graph", "graphs")];

@@ -23,6 +23,11 @@
 
 namespace netloupe {
 
+namespace weights {
+class Tokenizer;
+class WeightsView;
+}  // namespace weights
+
 class Document {
  public:
   Document(std::string name, const Range& file, const Folder& folder,
@@ -37,6 +42,8 @@ class Document {
   deploy::Deployment& deployment() { return deployment_; }
   ComparedDocument& compared() { return compared_; }
   scene::Picture& picture() { return picture_; }
+  weights::WeightsView& weights_view();
+  const weights::Tokenizer& tokenizer();
 
   api::ModelInfo describe_model() const;
   api::GraphInfo describe_graph(GraphId graph) const;
@@ -94,6 +101,9 @@ class Document {
 
   // Made on first use, so that they don't delay the first paint.
   std::optional<SearchIndex> index_;
+  // Shared pointers, whose deleters need not be in the code that closes a document.
+  std::shared_ptr<weights::WeightsView> weights_view_;
+  std::shared_ptr<const weights::Tokenizer> tokenizer_;
   std::string table_key_;
   LayerTable table_;
 };

@@ -7,6 +7,8 @@
 #include "preview/tensor_image.h"
 #include "report/jobs.h"
 #include "seam/method.h"
+#include "weights/tokenizer.h"
+#include "weights/weights_view.h"
 
 namespace netloupe {
 
@@ -72,6 +74,19 @@ void list_methods(const auto& add) {
   add("comparedWeights", kMethodOf<kCompared, &ComparedDocument::weights>, "id, window");
   add("comparisonText", kMethodOf<kCompared, &ComparedDocument::text>, "all");
   add("comparisonJson", kMethodOf<kCompared, &ComparedDocument::json>, "");
+
+  using weights::Tokenizer;
+  using weights::WeightsView;
+  constexpr auto kWeights = &Document::weights_view;
+  add("moduleRows", kMethodOf<kWeights, &WeightsView::rows>, "");
+  add("treemap", kMethodOf<kWeights, &WeightsView::treemap>, "width, height, column");
+  add("setModuleOpen", kMethodOf<kWeights, &WeightsView::set_open>, "module, open");
+  add("revealModule", kMethodOf<kWeights, &WeightsView::reveal>, "module");
+  add("revealTensor", kMethodOf<kWeights, &WeightsView::reveal_tensor>, "value");
+  add("matchTensors", kMethodOf<kWeights, &WeightsView::match>, "values");
+  add("chatTemplates", kMethodOf<&Document::tokenizer, &Tokenizer::chat_templates>, "");
+  add("findTokens", kMethodOf<&Document::tokenizer, &Tokenizer::find_tokens>,
+      "query, offset, limit");
 
   add("startJob", kMethod<&Document::start_job>, "request");
   add("stepJob", kMethod<&Document::step_job>, "job");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/weight_file.h"
 #include "io/error.h"
 #include "overlay/categories.h"
 
@@ -37,6 +38,14 @@ Column cost_column(const CostColumn& cost, Columns& owner) {
           .cell = cell};
 }
 
+std::vector<std::vector<Cost>> tensor_costs(const Model& model) {
+  std::vector<std::vector<Cost>> costs(1);
+  for (const TensorSize& size : tensor_sizes(model.graphs[0])) {
+    costs[0].push_back({.parameters = size.parameters, .weight_bytes = size.bytes});
+  }
+  return costs;
+}
+
 }  // namespace
 
 api::ColumnInfo describe_column(const Column& column) {
@@ -55,6 +64,12 @@ void Columns::replace(Column column) {
 }
 
 void Columns::set_built_in() {
+  if (is_weight_file(model_)) {
+    for (const size_t cost : {kParametersColumn, kWeightBytesColumn}) {
+      replace(cost_column(kCosts[cost], *this));
+    }
+    return;
+  }
   for (const CostColumn& cost : kCosts) replace(cost_column(cost, *this));
   replace(element_type_column(model_));
   Column devices = device_column(model_);
@@ -98,7 +113,7 @@ const Column& Columns::named(std::string_view key) {
 }
 
 const std::vector<std::vector<Cost>>& Columns::costs() {
-  if (costs_.empty()) costs_ = node_costs(model_);
+  if (costs_.empty()) costs_ = is_weight_file(model_) ? tensor_costs(model_) : node_costs(model_);
   return costs_;
 }
 

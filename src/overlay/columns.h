@@ -20,7 +20,8 @@ struct ColumnInfo {
 
 namespace netloupe::overlay {
 
-// The costs are always the first columns.
+// The costs are always the first columns. A file of weights has only the first two, and its columns
+// have a cell for each tensor, by its ValueId.
 enum : size_t { kParametersColumn, kWeightBytesColumn, kMacsColumn, kOutputBytesColumn };
 
 // Shared, so that an export that is under way keeps a column that has been replaced.

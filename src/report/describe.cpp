@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/weight_file.h"
 #include "io/error.h"
 #include "tensor/reader.h"
 
@@ -156,6 +157,7 @@ api::ModelInfo model(const Model& model, std::string_view file_name, uint64_t fi
       .missing_files = model.missing_files,
       .graphs = graph_summaries(model),
   };
+  if (is_weight_file(model)) info.tensors = model.graphs[0].values.size();
   for (const Signature& signature : model.signatures) {
     const Graph& graph = model.graphs[signature.graph];
     info.signatures.push_back({signature.name, signature.graph, port_infos(graph, signature.inputs),

@@ -103,11 +103,12 @@ struct ModelInfo {
   std::vector<std::string> warnings;
   std::vector<std::string> missing_files;
   std::vector<GraphSummary> graphs;
+  std::optional<uint64_t> tensors;  // Their number, for a file of weights that has no graph.
   std::vector<SignatureInfo> signatures;
   std::vector<CompanionInfo> companions;
   std::vector<std::string> unusable_files;  // Companions that are there. A warning gives the cause.
   NETLOUPE_RECORD(ModelInfo, name, bytes, format, title, properties, metadata, warnings,
-                  missing_files, graphs, signatures, companions, unusable_files)
+                  missing_files, graphs, tensors, signatures, companions, unusable_files)
 };
 
 struct GraphInfo {

@@ -1,10 +1,10 @@
 #include "report/layer_table.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
-#include <tuple>
 
+#include "analysis/weight_file.h"
+#include "io/natural_order.h"
 #include "model/builder.h"
 
 namespace netloupe {
@@ -15,31 +15,6 @@ struct SortKey {
   std::string_view text;
   uint32_t index = 0;
 };
-
-// Takes a run of digits, without its leading zeros, or else one character.
-std::string_view take_token(std::string_view& text) {
-  const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  std::string_view token = text.substr(0, std::max<size_t>(digits, 1));
-  text.remove_prefix(token.size());
-  while (token.size() > 1 && token.front() == '0') token.remove_prefix(1);
-  return token;
-}
-
-// As people sort: conv2 comes before Conv10.
-bool precedes_naturally(std::string_view left, std::string_view right) {
-  const auto key = [](std::string_view token) {
-    const bool is_number = token[0] >= '0' && token[0] <= '9';
-    const int letter = is_number ? '0' : std::tolower(static_cast<unsigned char>(token[0]));
-    return std::tuple(letter, token.size(), is_number ? token : "");
-  };
-  std::string_view left_rest = left;
-  std::string_view right_rest = right;
-  while (!left_rest.empty() && !right_rest.empty()) {
-    const auto order = key(take_token(left_rest)) <=> key(take_token(right_rest));
-    if (order != 0) return order < 0;
-  }
-  return left_rest.empty() == right_rest.empty() ? left < right : left_rest.empty();
-}
 
 void sort_keys(std::vector<SortKey>& keys, bool descending) {
   for (uint32_t index = 0; index < keys.size(); ++index) keys[index].index = index;
@@ -76,8 +51,8 @@ SortKey cell_key(const overlay::Cell& cell) {
 // For the columns that every table has. Any other name keeps the file's order.
 SortKey sort_key(const Layer& layer, std::string_view column, size_t position) {
   if (column == "name") return {0, layer.name()};
-  if (column == "type") return {0, layer.node->title()};
-  if (column == "device") return {0, layer.node->device};
+  if (column == "type") return {0, layer.type()};
+  if (column == "device") return {0, layer.device()};
   if (column != "shape") return {position};
   const bool has_shape = layer.output && layer.output->shape;
   return {has_shape ? element_count(*layer.output->shape) : std::nullopt};
@@ -100,11 +75,24 @@ std::vector<LayerTotals> totals_by(const LayerTable& table, std::string_view nam
   }
   std::vector<SortKey> keys;
   keys.reserve(sums.size());
+  const size_t order = table.lists_tensors ? overlay::kWeightBytesColumn : overlay::kMacsColumn;
   for (const LayerTotals& each : sums) {
-    keys.push_back({cell_key(each.totals[overlay::kMacsColumn].cell).number.value_or(0)});
+    keys.push_back({cell_key(each.totals[order].cell).number.value_or(0)});
   }
   sort_by_keys(sums, std::move(keys), true);
   return sums;
+}
+
+std::vector<Layer> select_tensors(const Graph& graph, const LayerQuery& query) {
+  Bytes wanted(graph.values.size(), !query.matches);
+  if (query.matches) {
+    for (const Match& match : *query.matches) wanted[match.id] = 1;
+  }
+  std::vector<Layer> rows;
+  for (ValueId id = 0; id < graph.values.size(); ++id) {
+    if (wanted[id] != 0) rows.push_back({0, id, nullptr, &graph.values[id]});
+  }
+  return rows;
 }
 
 std::vector<Layer> select_rows(const Model& model, const LayerQuery& query) {
@@ -135,15 +123,22 @@ std::vector<Layer> select_rows(const Model& model, const LayerQuery& query) {
 }  // namespace
 
 std::string_view Layer::name() const {
-  return node->name.empty() && output ? output->name : node->name;
+  return output && (!node || node->name.empty()) ? output->name : node->name;
 }
+
+std::string_view Layer::type() const { return node ? node->title() : output->type_text(); }
+
+std::string_view Layer::device() const { return node ? node->device : std::string_view(); }
 
 std::string Layer::shape() const {
   return output && output->shape ? shape_text(*output->shape) : "";
 }
 
 LayerTable layer_table(const Model& model, overlay::Columns& columns, const LayerQuery& query) {
-  LayerTable table{.rows = select_rows(model, query), .is_per_image = costs_are_per_image(model)};
+  LayerTable table{.lists_tensors = is_weight_file(model)};
+  table.rows =
+      table.lists_tensors ? select_tensors(model.graphs[0], query) : select_rows(model, query);
+  table.is_per_image = costs_are_per_image(model);
   for (const overlay::ColumnPtr& column : columns.all()) {
     if (column->is_in_table) table.columns.push_back(column);
   }

@@ -10,6 +10,7 @@
 
 namespace netloupe {
 
+// A node, or in a file of weights a tensor, which is then `output` and has no `node`.
 struct Layer {
   GraphId graph;
   NodeId id;
@@ -18,6 +19,8 @@ struct Layer {
 
   // The node's name, or else its output's.
   std::string_view name() const;
+  std::string_view type() const;
+  std::string_view device() const;
   std::string shape() const;
 };
 
@@ -28,10 +31,11 @@ struct LayerTotals {
 };
 
 struct LayerTable {
+  bool lists_tensors = false;
   std::vector<overlay::ColumnPtr> columns;
   std::vector<Layer> rows;
   LayerTotals totals;
-  // Both with the most multiply-accumulates first.
+  // Both with the most multiply-accumulates first, or for tensors the most bytes.
   std::vector<LayerTotals> by_type;
   std::vector<LayerTotals> by_device;
   bool is_per_image = false;

@@ -31,6 +31,7 @@ api::CostTotals describe_totals(const LayerTable& table, const LayerTotals& sums
     cells.push_back(describe_cell(*table.columns[column], total.cell, total.unknown));
   }
   const auto sum = [&](size_t column) {
+    if (table.lists_tensors && column > overlay::kWeightBytesColumn) return api::Sum{0, sums.nodes};
     return api::Sum{cells[column].amount.value_or(0), cells[column].unknown};
   };
   return {sums.name,
@@ -52,14 +53,14 @@ api::Layer describe_layer(const LayerTable& table, const Layer& layer) {
       .graph = layer.graph,
       .node = layer.id,
       .name = layer.name(),
-      .type = layer.node->title(),
-      .device = layer.node->device,
+      .type = layer.type(),
+      .device = layer.device(),
       .shape = layer.shape(),
       .inferred = is_inferred(layer),
       .parameters = cells[overlay::kParametersColumn].amount,
       .weight_bytes = cells[overlay::kWeightBytesColumn].amount,
-      .macs = cells[overlay::kMacsColumn].amount,
-      .output_bytes = cells[overlay::kOutputBytesColumn].amount,
+      .macs = layer.node ? cells[overlay::kMacsColumn].amount : std::nullopt,
+      .output_bytes = layer.node ? cells[overlay::kOutputBytesColumn].amount : std::nullopt,
       .cells = cells,
   };
 }
@@ -102,11 +103,15 @@ void add_totals_row(TextTable& text, const LayerTable& table, std::string_view n
 
 TextTable totals_table(const LayerTable& table, std::string_view title,
                        const std::vector<LayerTotals>& list) {
-  TextTable text = headed_table(table, "lr", {title, "Nodes"});
+  TextTable text = headed_table(table, "lr", {title, table.lists_tensors ? "Tensors" : "Nodes"});
   for (const LayerTotals& sums : list) {
     add_totals_row(text, table, sums.name.empty() ? "(none)" : std::string_view(sums.name), sums);
   }
   return text;
+}
+
+const char* type_heading(const LayerTable& table) {
+  return table.lists_tensors ? "Type" : "Operator";
 }
 
 std::string snake_case(std::string_view key) {
@@ -145,7 +150,7 @@ api::LayerTable layers_page(const LayerTable& table, size_t offset, size_t limit
 
 std::string cost_summary_text(const LayerTable& table) {
   if (table.rows.empty()) return "";
-  TextTable by_type = totals_table(table, "Operator", table.by_type);
+  TextTable by_type = totals_table(table, type_heading(table), table.by_type);
   add_totals_row(by_type, table, "Total", table.totals);
   std::string text = "\n" + by_type.text();
   for (size_t index = 0; index < table.columns.size(); ++index) {
@@ -153,7 +158,7 @@ std::string cost_summary_text(const LayerTable& table) {
     const uint64_t unknown = table.totals.totals[index].unknown;
     if (unknown == 0 || !column.covers_all_nodes) continue;
     text += cat("  ", heading_of(column), ": the total lacks ", count_text(unknown), " of ",
-                count_text(table.totals.nodes), " nodes.\n");
+                count_text(table.totals.nodes), table.lists_tensors ? " tensors.\n" : " nodes.\n");
   }
   if (table.is_per_image) text += "  Per image: the model leaves its batch open.\n";
   if (!table.by_device.empty())
@@ -170,13 +175,15 @@ std::string layers_text(const LayerTable& table) {
     any_inferred |= is_inferred(layer);
   }
 
-  TextTable rows = headed_table(table, "rrllll",
-                                {several_graphs ? "Graph" : "", "Node", "Name", "Operator",
-                                 table.by_device.empty() ? "" : "Device", "Output"});
+  TextTable rows =
+      headed_table(table, "rrllll",
+                   {several_graphs ? "Graph" : "", table.lists_tensors ? "Tensor" : "Node", "Name",
+                    type_heading(table), table.by_device.empty() ? "" : "Device",
+                    table.lists_tensors ? "Shape" : "Output"});
   for (const Layer& layer : table.rows) {
     rows.cell(several_graphs ? cat(layer.graph) : "").cell(cat(layer.id)).cell(layer.name());
     const std::string shape = layer.shape();
-    rows.cell(layer.node->title()).cell(layer.node->device);
+    rows.cell(layer.type()).cell(layer.device());
     rows.cell(shape.empty() ? "?" : is_inferred(layer) ? "~" + shape : shape);
     for (const ColumnPtr& column : table.columns) {
       const Cell cell = column->cell(layer.graph, layer.id);
@@ -188,7 +195,8 @@ std::string layers_text(const LayerTable& table) {
 }
 
 std::string csv_header(const LayerTable& table) {
-  std::string header = "graph,node,name,type,device,output_shape,inferred";
+  std::string header = table.lists_tensors ? "graph,value,name,type,device,shape,inferred"
+                                           : "graph,node,name,type,device,output_shape,inferred";
   for (const ColumnPtr& column : table.columns) header += "," + snake_case(column->key);
   return header + "\r\n";
 }
@@ -196,9 +204,9 @@ std::string csv_header(const LayerTable& table) {
 std::string csv_row(const LayerTable& table, const Layer& layer) {
   // Spreadsheets that guess the encoding would garble a multiplication sign.
   const std::string shape = replaced(layer.shape(), "×", "x");
-  std::string row = cat(layer.graph, ",", layer.id, ",", csv_cell(layer.name()), ",",
-                        csv_cell(layer.node->title()), ",", csv_cell(layer.node->device), ",",
-                        csv_cell(shape), is_inferred(layer) ? ",true" : ",false");
+  std::string row =
+      cat(layer.graph, ",", layer.id, ",", csv_cell(layer.name()), ",", csv_cell(layer.type()), ",",
+          csv_cell(layer.device()), ",", csv_cell(shape), is_inferred(layer) ? ",true" : ",false");
   for (const ColumnPtr& column : table.columns) {
     const Cell cell = column->cell(layer.graph, layer.id);
     row += ",";

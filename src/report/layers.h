@@ -29,7 +29,7 @@ struct LayerCell {
 
 struct Layer {
   GraphId graph;
-  NodeId node;
+  NodeId node;  // In a file of weights, the tensor's value.
   std::string_view name, type, device;
   std::string shape;
   bool inferred;

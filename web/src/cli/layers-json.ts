@@ -15,12 +15,17 @@ function totalsOf({ parameters, macs, weightBytes }: CostTotals) {
   };
 }
 
-function layerOf({ graph, node, name, type, device, shape, cells }: Layer, table: LayerTable) {
+function layerOf(
+  { graph, node, name, type, device, shape, cells }: Layer,
+  table: LayerTable,
+  isTensor: boolean,
+) {
   const figures = table.columns.map(({ key, numeric }, index) => [
     snakeCase(key),
     numeric ? (cells[index]?.amount ?? null) : cells[index]?.text || null,
   ]);
-  const place = { graph, node, name, type, device: device || null, shape: shape || null };
+  const index = isTensor ? { node: null, value: node, macs: null } : { node };
+  const place = { graph, ...index, name, type, device: device || null, shape: shape || null };
   return { ...place, ...Object.fromEntries(figures) };
 }
 
@@ -35,13 +40,14 @@ function profileOf({ source, totalUs, matchedUs, unmatched, notes }: ProfileInfo
 }
 
 export function* layersJson(session: Session, query: LayerQuery): Generator<string> {
+  const listsTensors = session.model().tensors !== null;
   const { totals } = session.layers({ ...query, limit: 0 });
   const { peakBytes, perImage } = session.document.memory({ graph: query.graph, bars: 0 });
   const whole = { ...totalsOf(totals), peak_activation_bytes: peakBytes, per_image: perImage };
   yield `{"totals":${JSON.stringify(whole)},"layers":[`;
   for (let offset = 0; offset < totals.nodes; offset += PAGE_SIZE) {
     const page = session.layers({ ...query, offset, limit: PAGE_SIZE });
-    const rows = page.rows.map((layer) => JSON.stringify(layerOf(layer, page)));
+    const rows = page.rows.map((layer) => JSON.stringify(layerOf(layer, page, listsTensors)));
     yield `${offset > 0 ? "," : ""}${rows.join(",")}`;
   }
   yield "]";

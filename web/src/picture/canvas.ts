@@ -58,6 +58,21 @@ export interface CanvasSettings {
   overlay: Overlay | null;
 }
 
+/** What shows a model. Only a graph can be zoomed. */
+export type Canvas = Pick<
+  GraphCanvas,
+  | "element"
+  | "scene"
+  | "viewport"
+  | "configure"
+  | "show"
+  | "refresh"
+  | "select"
+  | "highlight"
+  | "fit"
+> &
+  Partial<GraphCanvas>;
+
 /**
  * Append `element` to a shadow root, give it a size, and adopt `canvasStyles` from styles.ts.
  * Calls take effect in order, and resolve once their result is painted (at once in a hidden tab).

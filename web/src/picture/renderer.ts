@@ -1,6 +1,7 @@
 // Turns the scenes of the core into markup. It needs no DOM. Its calls are coarse, so that the page
 // gets a new layout, the camera and the markup of the view in one trip to the worker.
 import type { BoxLocation, Document, FocusStep, Hit, ShowRequest } from "#wasm/seam.js";
+import { weightsPicture } from "../weights/export.ts";
 import {
   type Camera,
   grown,
@@ -26,6 +27,8 @@ import type {
 export const OVERSCAN = 320;
 /** The origin moves once the view is this many pixels from it, since SVG has single precision. */
 const ORIGIN_RANGE = 30_000;
+/** The picture of a file of weights is one piece, and needs no export in the core. */
+const WEIGHTS_EXPORT = -1;
 
 export type { BoxLocation, FocusStep, Hit };
 
@@ -104,6 +107,7 @@ function isPossible(target: Target): boolean {
 
 export class Renderer {
   readonly #document: Document;
+  #weightsMarkup = "";
   #origin: Point = { x: 0, y: 0 };
 
   constructor(document: Document) {
@@ -195,14 +199,33 @@ export class Renderer {
   }
 
   beginExport(request: SceneRequest): ExportInfo {
+    if (this.#document.model().tensors !== null) return this.#beginWeightsExport(request);
     const { id, pieces, scene } = this.#document.beginExport(showRequest(request));
     return { ...scene, export: id, pieces };
   }
 
   /** Asking for a piece past the last one ends the export. */
   exportPiece(id: number, piece: number): string {
+    if (id === WEIGHTS_EXPORT) return piece === 0 ? this.#weightsMarkup : "";
     const items = this.#document.exportPiece(id, piece);
     return (items ? markup(items).flat() : []).map((element) => `${element}\n`).join("");
+  }
+
+  #beginWeightsExport({ overlay }: SceneRequest): ExportInfo {
+    const { markup, ...size } = weightsPicture(
+      this.#document,
+      typeof overlay === "string" ? overlay : null,
+    );
+    this.#weightsMarkup = markup;
+    const plain = {
+      grouped: false,
+      hasOpenGroups: false,
+      simplified: false,
+      foldedNodes: 0,
+      legend: null,
+      colorKey: null,
+    };
+    return { ...size, ...plain, graph: 0, export: WEIGHTS_EXPORT, pieces: 1 };
   }
 
   #anchor(camera: Camera, screen: Size): BoxLocation | null {

@@ -1,6 +1,6 @@
 // What the reader can do in the model on screen. Panels and shortcuts act through this.
 import type { GraphSummary, JobRequest, ModelInfo, ProfileInfo } from "../core/types.ts";
-import type { GraphCanvas } from "../picture/canvas.ts";
+import type { Canvas } from "../picture/canvas.ts";
 import type { Highlight, Target, Theme, ViewOptions, Viewport } from "../picture/types.ts";
 import { abortable } from "../tasks/abort.ts";
 import type { CoreClient, JobOptions, RemoteSession } from "../worker/client.ts";
@@ -55,7 +55,7 @@ export class Explorer {
   readonly core: CoreClient;
   /** Its calls reject with an AbortError once the model is closed, so no answer comes too late. */
   readonly session: RemoteSession;
-  readonly canvas: GraphCanvas;
+  readonly canvas: Canvas;
   readonly #highlight: Latest<void>;
   readonly #visits = new Map<number, Visit>();
   /** A function has many callers: this is the graph that each was last entered from. */
@@ -215,7 +215,7 @@ export class Explorer {
   /** Goes to the far end of the selected value's edges. */
   jump(): void {
     const { selection } = this;
-    if (selection?.kind === "value") this.attempt(() => this.canvas.jump(selection.id));
+    if (selection?.kind === "value") this.attempt(async () => this.canvas.jump?.(selection.id));
   }
 
   /** Lights up the trace if there is one, else what the query matches, else the part. */

@@ -16,7 +16,7 @@ function firstPanel(
   if (profile && isRoomy) return "profile";
   if (sources.target?.length && isRoomy) return "target";
   // Where there are no nodes, the Model panel says why.
-  return isRoomy || !info.graphs[0]?.nodes ? "model" : null;
+  return isRoomy || !(info.graphs[0]?.nodes || info.tensors) ? "model" : null;
 }
 
 /** When the model opens again with other files, the reader's panel stays unless a profile or target came. */

@@ -1,7 +1,7 @@
 // All that a viewer shows is one value, and Store.update() is the only way to change it. The
 // screen, the attributes and the events all follow from that value.
 import type { ModelInfo, ProfileInfo } from "../core/types.ts";
-import type { GraphCanvas } from "../picture/canvas.ts";
+import type { Canvas } from "../picture/canvas.ts";
 import type { Annotations } from "../picture/types.ts";
 import type { CoreClient } from "../worker/client.ts";
 import type { Choices, Progress } from "../worker/protocol.ts";
@@ -20,6 +20,7 @@ export type PanelName =
   | "memory"
   | "target"
   | "part"
+  | "tokenizer"
   | "graphs"
   | "help";
 
@@ -41,7 +42,7 @@ export interface OpenModel {
   /** The other models that came with this one. */
   readonly choices: Choices;
   readonly core: CoreClient;
-  readonly canvas: GraphCanvas;
+  readonly canvas: Canvas;
   /** Aborting it closes the model, and ends all work on it. */
   readonly lifetime: AbortController;
 }

@@ -2,7 +2,12 @@
 // the page's listeners up to date.
 import { render } from "lit/html.js";
 import type { Size } from "../picture/camera.ts";
-import { type CanvasEvents, type CanvasSettings, GraphCanvas } from "../picture/canvas.ts";
+import {
+  type Canvas,
+  type CanvasEvents,
+  type CanvasSettings,
+  GraphCanvas,
+} from "../picture/canvas.ts";
 import { html } from "../picture/dom.ts";
 import type { Target, Theme } from "../picture/types.ts";
 import type { ViewerEventDetails } from "./api.ts";
@@ -201,11 +206,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const first = await firstState(read, settings, isRoomy);
     const state = before ? { ...first.state, panel: laterPanel(read, before) } : first.state;
 
-    const canvas = new GraphCanvas(
-      read.core.session.renderer,
-      this.#canvasEvents(),
-      read.core.signal,
-    );
+    const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;
     canvas.configure({ ...this.#canvasSettings(), options: viewOptions(settings), overlay });
     await canvas.show(state.graph, {
@@ -245,6 +246,14 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     if (JSON.stringify(selected) !== JSON.stringify(before.selected)) {
       this.emit("select", { selection: selected });
     }
+  }
+
+  async #makeCanvas({ info, core }: ReadModel): Promise<Canvas> {
+    const { session, signal } = core;
+    if (info.tensors === null)
+      return new GraphCanvas(session.renderer, this.#canvasEvents(), signal);
+    const { WeightsCanvas } = await import("../weights/weights-canvas.ts");
+    return new WeightsCanvas(session.document, this.#canvasEvents(), signal);
   }
 
   #canvasSettings(): CanvasSettings {

@@ -49,7 +49,7 @@ function groupsControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
 function foldAllControl({ host }: Viewer, explorer: Explorer) {
   const { canvas } = explorer;
   if (host.chrome === "none" || !canvas.scene?.hasOpenGroups) return nothing;
-  return html`<div class="chip"><button class="tool" @click=${() => explorer.attempt(() => canvas.foldAll())}
+  return html`<div class="chip"><button class="tool" @click=${() => explorer.attempt(async () => canvas.foldAll?.())}
     ><span>Fold all</span></button></div>`;
 }
 
@@ -69,10 +69,10 @@ function modeChips(explorer: Explorer) {
 export function graphControls(viewer: Viewer, explorer: Explorer) {
   const { host } = viewer;
   const { canvas } = explorer;
-  const bare = host.chrome === "none";
+  const bare = host.chrome === "none" || !canvas.zoomIn;
   const zoom = html`<div class="chip zoom">
-    ${iconButton("minus", "Zoom out", () => canvas.zoomOut())}
-    ${iconButton("plus", "Zoom in", () => canvas.zoomIn())}
+    ${iconButton("minus", "Zoom out", () => canvas.zoomOut?.())}
+    ${iconButton("plus", "Zoom in", () => canvas.zoomIn?.())}
     ${iconButton("fit", "Fit the graph", () => explorer.attempt(() => canvas.fit()))}
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;

@@ -26,6 +26,7 @@ const PATHS = {
   selection: "M3.5 6.5h13v7h-13zM10 2v4.5M10 13.5V18",
   target:
     "M5.5 5.5h9v9h-9zM8 2.5v3M12 2.5v3M8 14.5v3M12 14.5v3M2.5 8h3M2.5 12h3M14.5 8h3M14.5 12h3",
+  tokenizer: "M4 6.5V4h12v2.5M10 4v12M7.5 16h5",
   up: "M10 16V4M5.5 8.5L10 4l4.5 4.5",
   view: "M3 6h7M14 6h3M10 6a2 2 0 104 0 2 2 0 10-4 0M3 14h3M10 14h7M6 14a2 2 0 104 0 2 2 0 10-4 0",
   warning: "M10 3l8 13.5H2zM10 8.5V12M10 14.2v.1",

@@ -146,7 +146,7 @@ export class FindPanel implements Panel {
     }
     explorer.select(null);
     explorer.showGraph(graph, { keepPanel: true });
-    explorer.attempt(() => explorer.canvas.goTo({ kind, id }));
+    explorer.attempt(async () => explorer.canvas.goTo?.({ kind, id }));
   }
 
   readonly #onInput = (event: Event) => {

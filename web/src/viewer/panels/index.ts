@@ -56,6 +56,15 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     load: async () => (await import("./cut.ts")).CutPanel,
     tab: { title: "Part", icon: "part", isOffered: ({ state }) => state.part !== null },
   },
+  tokenizer: {
+    load: async () => (await import("./tokenizer.ts")).TokenizerPanel,
+    tab: {
+      title: "Tokenizer",
+      icon: "tokenizer",
+      isOffered: ({ model }) =>
+        model.metadata.some(({ name }) => /^tokenizer\.(ggml\.tokens|chat_template)/.test(name)),
+    },
+  },
   check: {
     load: async () => (await import("./check.ts")).CheckPanel,
     tab: { title: "Check", icon: "check" },

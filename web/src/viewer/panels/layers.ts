@@ -77,6 +77,14 @@ export class LayersPanel implements Panel {
       ${table ? this.#body(table) : nothing}`;
   }
 
+  get #listsTensors() {
+    return this.#explorer.model.tensors !== null;
+  }
+
+  get #typeTitle() {
+    return this.#listsTensors ? "Type" : "Operator";
+  }
+
   #change(query: Partial<LayerQuery>) {
     this.#query = { ...this.#query, offset: 0, ...query };
     this.#explorer.redraw();
@@ -92,7 +100,7 @@ export class LayersPanel implements Panel {
     const devices = table?.byDevice.length || this.#summary === "byDevice";
     const choices = {
       layers: "Each layer",
-      byType: "By operator",
+      byType: `By ${this.#typeTitle.toLowerCase()}`,
       ...(devices && { byDevice: "By device" }),
     };
     return segmented("Rows", choices as Record<Summary, string>, this.#summary, (summary) => {
@@ -117,7 +125,7 @@ export class LayersPanel implements Panel {
     const option = ({ key, title }: ColumnInfo) =>
       html`<option value=${key} .selected=${key === heat}>${title}</option>`;
     return html`<label>Colour by<select @change=${choose}>
-      <option value="" .selected=${!heat}>Operator</option>${columns.map(option)}
+      <option value="" .selected=${!heat}>${this.#typeTitle}</option>${columns.map(option)}
     </select></label>`;
   }
 
@@ -142,7 +150,7 @@ export class LayersPanel implements Panel {
     const turn = (offset: number) => this.#change({ offset });
     return html`<div class="wide"><table>
         <thead><tr>
-          ${this.#heading("order", "#")}${this.#heading("name", "Name")}${this.#heading("type", "Operator")}
+          ${this.#heading("order", "#")}${this.#heading("name", "Name")}${this.#heading("type", this.#typeTitle)}
           ${devices ? this.#heading("device", "Device") : nothing}
           ${this.#heading("shape", "Shape")}${columnHeadings}
         </tr></thead>
@@ -155,8 +163,9 @@ export class LayersPanel implements Panel {
   #row(layer: Layer, devices: boolean) {
     const { graph, node: id } = layer;
     const { selection } = this.#explorer;
-    const selected = selection?.kind === "node" && selection.graph === graph && selection.id === id;
-    const select = () => this.#explorer.select({ graph, kind: "node", id }, { keepPanel: true });
+    const kind = this.#listsTensors ? "value" : "node";
+    const selected = selection?.kind === kind && selection.graph === graph && selection.id === id;
+    const select = () => this.#explorer.select({ graph, kind, id }, { keepPanel: true });
     return html`<tr aria-current=${selected}>
       <td class="muted" title=${this.#explorer.graphName(graph)}>${graph > 0 ? `${graph}:` : ""}${id}</td>
       <td class="name" title=${layer.name}>${link(layer.name || layer.type, select)}</td>
@@ -177,8 +186,8 @@ export class LayersPanel implements Panel {
     </tr>`;
     const table = (page: CostTotals[]) => html`<div class="wide"><table>
       <thead><tr>
-        <th>${this.#summary === "byType" ? "Operator" : "Device"}</th>
-        <th class="number">Nodes</th>${columnHeadings}
+        <th>${this.#summary === "byType" ? this.#typeTitle : "Device"}</th>
+        <th class="number">${this.#listsTensors ? "Tensors" : "Nodes"}</th>${columnHeadings}
       </tr></thead>
       <tbody>${page.map(row)}</tbody>
     </table></div>`;

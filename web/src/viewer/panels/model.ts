@@ -74,7 +74,11 @@ export class ModelPanel implements Panel {
     });
     if (!graph) return failure(this.#graph.error);
     const nodes = model.graphs.reduce((sum, { nodes }) => sum + nodes, 0);
-    const facts = [model.title, sizeText(model), plural(nodes, "node")];
+    const facts = [
+      model.title,
+      sizeText(model),
+      model.tensors === null ? plural(nodes, "node") : plural(model.tensors, "tensor"),
+    ];
     if (model.graphs.length > 1) facts.push(plural(model.graphs.length, "graph"));
     return html`
       <div class="heading">

@@ -1,6 +1,7 @@
 import { colorOf } from "../../picture/palette.ts";
 import { canvasStyles } from "../../picture/styles.ts";
 import type { Theme } from "../../picture/types.ts";
+import weights from "../../weights/weights.css?inline";
 import controls from "./controls.css?inline";
 import cover from "./cover.css?inline";
 import dock from "./dock.css?inline";
@@ -10,7 +11,7 @@ import tables from "./tables.css?inline";
 import theme from "./theme.css?inline";
 import toolbar from "./toolbar.css?inline";
 
-const PARTS = [theme, controls, frame, toolbar, cover, dock, panels, tables];
+const PARTS = [theme, controls, frame, toolbar, cover, dock, panels, tables, weights];
 const SHARED_COLORS = ["background", "surface", "text", "muted", "border", "accent"] as const;
 
 function sharedColors(scheme: Theme): string {
