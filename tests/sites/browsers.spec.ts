@@ -1,11 +1,14 @@
 // The main flows in Firefox and WebKit, with real clicks and keys.
 import { writeFileSync } from "node:fs";
-import { test as base, expect, sample } from "../browser/fixtures.ts";
+import { test as base, expect as quickExpect, sample } from "../browser/fixtures.ts";
 import { branching, diamond } from "../browser/models.ts";
 import { publish } from "../browser/user.ts";
 import type { Driver, Point } from "./drivers/driver.ts";
 import { startFirefox } from "./drivers/firefox.ts";
 import { startWebKit } from "./drivers/webkit.ts";
+
+// Without a GPU these browsers draw slowly.
+const expect = quickExpect.configure({ timeout: 90_000 });
 
 const VIEWER = 'document.querySelector("netloupe-viewer")';
 const all = (selector: string) => `[...${VIEWER}.shadowRoot.querySelectorAll('${selector}')]`;

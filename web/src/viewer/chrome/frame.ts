@@ -44,12 +44,12 @@ function notice(viewer: Viewer, shown: Notice) {
 function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
   return html`<div class="stage">
       ${graphControls(viewer, explorer)}${explorer.canvas.element}
+      <div class="over-model">${openingState(viewer)}</div>
       <div class="notices" role="status">
         ${[...viewer.notices.shown].map((shown) => notice(viewer, shown))}
       </div>
     </div>
-    ${viewer.panel ? panel(viewer, dock, viewer.panel) : nothing}
-    <div class="over-model">${openingState(viewer)}</div>`;
+    ${viewer.panel ? panel(viewer, dock, viewer.panel) : nothing}`;
 }
 
 export function frame(viewer: Viewer) {
