@@ -9,6 +9,7 @@ netloupe_library(analysis analysis ops registry seam)
 netloupe_library(search search model)
 netloupe_library(overlay overlay analysis)
 netloupe_library(deploy deploy overlay)
+netloupe_library(check check deploy)
 netloupe_library(preview preview analysis)
 netloupe_library(profile profile overlay rapidjson_headers)
 netloupe_library(layout layout)
@@ -21,4 +22,4 @@ netloupe_library(compare compare report)
 
 add_subdirectory(formats)
 
-netloupe_library(document document compare deploy formats preview profile scene report weights)
+netloupe_library(document document check compare deploy formats preview profile scene report weights)

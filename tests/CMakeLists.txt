@@ -62,12 +62,14 @@ foreach(format ${NETLOUPE_FORMATS})
     list(APPEND all_samples ${format}_samples)
   endif()
 endforeach()
+target_link_libraries(rknn_test PRIVATE check)
 # Circle's tests compare it with TFLite.
 target_link_libraries(circle_test PRIVATE tflite)
 
 add_library(exercise STATIC fuzz/exercise.cpp)
 target_link_libraries(exercise PUBLIC document support)
 netloupe_test(document document exercise ${all_samples})
+netloupe_test(check check check support)
 netloupe_test(profile profile document support)
 
 if(NETLOUPE_FUZZ)

@@ -228,11 +228,12 @@ std::unique_ptr<Job> Document::make_job(const api::NpyRequest& request) {
 
 std::unique_ptr<Job> Document::make_job(const api::ImageRequest& request) {
   TensorReader reader = reader_of(request.graph, request.value, request.dequantize, request.slice);
-  return preview::image_job(std::move(reader), request.dequantize, std::nullopt);
+  return preview::image_job(std::move(reader), request.dequantize,
+                            preview::filter_axes(model_, request.graph, request.value));
 }
 
-std::unique_ptr<Job> Document::make_job(const api::CheckRequest& /*request*/) {
-  return weight_check_job(model_);
+std::unique_ptr<Job> Document::make_job(const api::CheckRequest& request) {
+  return check::check_job(model_, request);
 }
 
 std::unique_ptr<Job> Document::make_job(const api::JsonRequest& request) {
@@ -243,13 +244,17 @@ std::unique_ptr<Job> Document::make_job(const api::CsvRequest& request) {
   return csv_job(table(request.query));
 }
 
-std::unique_ptr<Job> Document::make_job(const api::ProfileRequest& request) {
-  return profile_.load(request);
+uint32_t Document::add_job(std::unique_ptr<Job> job) {
+  jobs_.push_back(std::move(job));
+  return static_cast<uint32_t>(jobs_.size() - 1);
 }
 
 uint32_t Document::start_job(const api::JobRequest& request) {
-  jobs_.push_back(std::visit([&](const auto& kind) { return make_job(kind); }, request));
-  return static_cast<uint32_t>(jobs_.size() - 1);
+  return add_job(std::visit([&](const auto& kind) { return make_job(kind); }, request));
+}
+
+uint32_t Document::start_profile(const std::string& name, const Range& file) {
+  return add_job(profile_.load(name, file));
 }
 
 api::JobStep Document::step_job(uint32_t job) {

@@ -15,6 +15,7 @@
 #include "formats/reader/format.h"
 #include "io/job.h"
 #include "overlay/columns.h"
+#include "profile/overlay.h"
 #include "report/describe.h"
 #include "report/usage.h"
 #include "scene/picture.h"
@@ -70,6 +71,8 @@ class Document {
 
   // A job ends when a step is done or fails, or when it is cancelled.
   uint32_t start_job(const api::JobRequest& request);
+  // A job too, but started apart, so that its code is fetched only for a profile.
+  uint32_t start_profile(const std::string& name, const Range& file);
   api::JobStep step_job(uint32_t job);
   void cancel_job(uint32_t job);
 
@@ -86,7 +89,7 @@ class Document {
   std::unique_ptr<Job> make_job(const api::CheckRequest& request);
   std::unique_ptr<Job> make_job(const api::JsonRequest& request);
   std::unique_ptr<Job> make_job(const api::CsvRequest& request);
-  std::unique_ptr<Job> make_job(const api::ProfileRequest& request);
+  uint32_t add_job(std::unique_ptr<Job> job);
 
   std::string name_;
   uint64_t file_bytes_;

@@ -89,6 +89,7 @@ void list_methods(const auto& add) {
       "query, offset, limit");
 
   add("startJob", kMethod<&Document::start_job>, "request");
+  add("startProfile", kMethod<&Document::start_profile>, "name, file");
   add("stepJob", kMethod<&Document::step_job>, "job");
   add("cancelJob", kMethod<&Document::cancel_job>, "job");
 }

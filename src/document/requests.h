@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "check/check.h"
 #include "model/model.h"
-#include "profile/overlay.h"
 #include "report/layers.h"
 #include "seam/record.h"
 
@@ -67,11 +67,6 @@ struct ImageRequest {
   NETLOUPE_RECORD(ImageRequest, kind, graph, value, dequantize, slice)
 };
 
-struct CheckRequest {
-  seam::Tag<"check"> kind;
-  NETLOUPE_RECORD(CheckRequest, kind)
-};
-
 struct JsonRequest {
   seam::Tag<"json"> kind;
   seam::Omittable<bool> simplify;  // Adds each graph's boxes.
@@ -86,7 +81,7 @@ struct CsvRequest {
 
 // Work that is done in turns, so that other calls get through between them.
 using JobRequest = std::variant<StatisticsRequest, NpyRequest, ImageRequest, CheckRequest,
-                                JsonRequest, CsvRequest, ProfileRequest>;
+                                JsonRequest, CsvRequest>;
 
 struct JobStep {
   bool done;

@@ -46,6 +46,12 @@ class KernelFinder {
     if (const std::optional<Place> place = by_node_name(kernel_.name)) return place;
     if (kernel_.index && kernel_.name == cat(kernel_.type, "_", *kernel_.index)) return unnamed();
 
+    // Where the CPU lacks a float16 kernel, the runtime casts each value that it touches.
+    if (kernel_.type == "Cast" && kernel_.name.starts_with("Inserted")) {
+      const std::string value = kernel_.name.substr(kernel_.name.find('_') + 1);
+      return only(names_.producing(value).empty() ? names_.taking(value) : names_.producing(value));
+    }
+
     const std::string plain = without_tokens(kernel_.name);
     std::string_view name = plain;
     // A kernel that is called after its own type is the runtime's invention.

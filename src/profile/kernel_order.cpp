@@ -24,8 +24,8 @@ std::vector<NodeId> sources_of(const Graph& graph, const Node& node) {
 bool can_be_replayed(const Entry& kernel) {
   return !kernel.is_nested && !kernel.name.contains("_inlfunc_") &&
          (computes(kernel.type, "Conv") || computes(kernel.type, "MatMul") ||
-          kernel.type.contains("Gelu") || kernel.type.ends_with("LayerNormalization") ||
-          computes(kernel.type, "Softmax"));
+          kernel.type.starts_with("QLinear") || kernel.type.contains("Gelu") ||
+          kernel.type.ends_with("LayerNormalization") || computes(kernel.type, "Softmax"));
 }
 
 // The trace lists a convolution's weights among its inputs, unless the runtime packed them.

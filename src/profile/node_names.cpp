@@ -35,6 +35,9 @@ NodeNames::NodeNames(const Model& model) : model_(model) {
     }
     for (const Value& value : owner.values) {
       if (value.producer != kNone) outputs_.add(value.name, {graph, value.producer});
+      if (value.producer == kNone && !value.consumers.empty()) {
+        sources_.add(value.name, {graph, value.consumers.front()});
+      }
     }
   }
 }

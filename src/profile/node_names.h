@@ -25,6 +25,8 @@ class NodeNames {
 
   std::span<const Place> named(std::string_view name) const { return nodes_.find(name); }
   std::span<const Place> producing(std::string_view value) const { return outputs_.find(value); }
+  // The first user of an input or a constant.
+  std::span<const Place> taking(std::string_view value) const { return sources_.find(value); }
   // The one node that has the name, or an output of that name, or was fused from such a layer.
   // RKNN's "Conv:name" will do too.
   std::optional<Place> find_any(std::string_view name) const;
@@ -45,6 +47,7 @@ class NodeNames {
   const Model& model_;
   Index nodes_;
   Index outputs_;
+  Index sources_;
   Index source_layers_;
 };
 

@@ -96,9 +96,9 @@ api::ProfileInfo describe(const Profile& profile, const Placement& places) {
 
 class ProfileOverlay::LoadJob final : public Job {
  public:
-  LoadJob(ProfileOverlay& owner, api::ProfileRequest request)
-      : owner_(owner), request_(std::move(request)) {
-    if (is_trace(request_.file)) trace_.emplace(request_.file);
+  LoadJob(ProfileOverlay& owner, std::string name, Range file)
+      : owner_(owner), name_(std::move(name)), file_(std::move(file)) {
+    if (is_trace(file_)) trace_.emplace(file_);
   }
 
   bool done() const override { return is_done_; }
@@ -110,20 +110,20 @@ class ProfileOverlay::LoadJob final : public Job {
       is_done_ = !trace_ || trace_->done();
       if (is_done_) attach();
     });
-    if (failure) fail(printable(request_.name), request_.name.empty() ? "" : ": ", *failure);
+    if (failure) fail(printable(name_), name_.empty() ? "" : ": ", *failure);
     return is_done_ ? seam::to_json(*owner_.info_) : "";
   }
 
  private:
   void attach() {
     const NodeNames names(owner_.model_);
-    Profile profile = trace_ ? trace_->take() : read_text_profile(request_.file, names);
+    Profile profile = trace_ ? trace_->take() : read_text_profile(file_, names);
     const Matching matching = match(profile, names);
     require_same_model(profile, matching);
     if (profile.source == Source::kTflite) subtract_subgraphs(profile, matching.places, names);
 
     api::ProfileInfo info = describe(profile, matching.places);
-    info.name = request_.name;
+    info.name = name_;
     owner_.clear();
     info.columns = add_columns(profile, matching.places, owner_.model_, owner_.columns_);
     for (const std::string& key : info.columns) {
@@ -134,13 +134,14 @@ class ProfileOverlay::LoadJob final : public Job {
   }
 
   ProfileOverlay& owner_;
-  api::ProfileRequest request_;
+  std::string name_;
+  Range file_;
   std::optional<TraceReader> trace_;
   bool is_done_ = false;
 };
 
-std::unique_ptr<Job> ProfileOverlay::load(const api::ProfileRequest& request) {
-  return std::make_unique<LoadJob>(*this, request);
+std::unique_ptr<Job> ProfileOverlay::load(const std::string& name, const Range& file) {
+  return std::make_unique<LoadJob>(*this, name, file);
 }
 
 void ProfileOverlay::clear() {

@@ -13,13 +13,6 @@
 
 namespace netloupe::api {
 
-struct ProfileRequest {
-  seam::Tag<"profile"> kind;
-  std::string name;
-  Range file;
-  NETLOUPE_RECORD(ProfileRequest, kind, name, file)
-};
-
 struct UnmatchedEntry {
   std::string name;
   std::string type;
@@ -52,7 +45,7 @@ class ProfileOverlay {
       : model_(model), columns_(columns) {}
 
   // The job's result is the ProfileInfo.
-  std::unique_ptr<Job> load(const api::ProfileRequest& request);
+  std::unique_ptr<Job> load(const std::string& name, const Range& file);
   std::optional<api::ProfileInfo> info() const { return info_; }
 
  private:

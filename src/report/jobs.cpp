@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "analysis/weight_check.h"
 #include "report/layers.h"
 #include "seam/codec.h"
 #include "tensor/statistics.h"
@@ -40,42 +39,6 @@ class StatisticsJob final : public Job {
   bool reported_ = false;
 };
 
-class WeightCheckJob final : public Job {
- public:
-  explicit WeightCheckJob(const Model& model) : model_(model), check_(model) {}
-
-  bool done() const override { return reported_; }
-  double progress() const override { return check_.progress(); }
-
-  std::string step() override {
-    check_.step();
-    reported_ = check_.done();
-    return reported_ ? report(check_.report()) : "";
-  }
-
- private:
-  std::string report(const WeightReport& result) const {
-    api::WeightReport described{result.tensors, result.bytes, result.skipped};
-    for (const Finding& finding : result.findings) {
-      const Value& value = model_.graphs[finding.graph].values[finding.value];
-      const NodeId node = value.consumers.empty() ? value.producer : value.consumers.front();
-      described.findings.push_back({
-          .graph = finding.graph,
-          .value = finding.value,
-          .node = node == kNone ? std::nullopt : std::optional(node),
-          .name = value.name,
-          .problem = finding.problem,
-          .message = finding.message,
-      });
-    }
-    return seam::to_json(described);
-  }
-
-  const Model& model_;
-  WeightCheck check_;
-  bool reported_ = false;
-};
-
 class CsvJob final : public Job {
  public:
   explicit CsvJob(LayerTable table) : table_(std::move(table)) {}
@@ -101,10 +64,6 @@ class CsvJob final : public Job {
 
 std::unique_ptr<Job> statistics_job(TensorReader reader, bool dequantize) {
   return std::make_unique<StatisticsJob>(std::move(reader), dequantize);
-}
-
-std::unique_ptr<Job> weight_check_job(const Model& model) {
-  return std::make_unique<WeightCheckJob>(model);
 }
 
 std::unique_ptr<Job> csv_job(LayerTable table) {

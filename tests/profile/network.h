@@ -27,8 +27,7 @@ class Profiled {
       : document_("model", Range::of_text(model), MemoryFolder({})) {}
 
   api::ProfileInfo load(const std::string& profile) {
-    const uint32_t job =
-        document_.start_job(api::ProfileRequest{.name = "p", .file = Range::of_text(profile)});
+    const uint32_t job = document_.start_profile("p", Range::of_text(profile));
     for (bool done = false; !done;) done = document_.step_job(job).done;
     return *document_.profile().info();
   }

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <numeric>
 
-#include "analysis/weight_check.h"
+#include "check/checked.h"
 #include "formats/rknn/encodings.h"
 #include "formats/rknn/files.h"
 #include "support/dump.h"
@@ -131,10 +131,8 @@ TEST(Rknn, ReadsTheBiasOfALoneChannelWhichHasNoScale) {
 TEST(Rknn, AnUnknownPackingIsNoFindingOfTheWeightCheck) {
   const Model model = narrow_filter("rk3562", 2, {1, 2, 3, 4, 0, 0, 0, 0, 5, 6, 7, 8, 0, 0, 0, 0},
                                     std::string(32, '\1'));
-  WeightCheck check(model);
-  while (!check.done()) check.step();
-  EXPECT_THAT(check.report().findings, IsEmpty());
-  EXPECT_EQ(check.report().skipped, 2);
+  EXPECT_THAT(findings_in(model), IsEmpty());
+  EXPECT_THAT(findings_in(model, {.strict = true}), ::testing::SizeIs(2));
 }
 
 TEST(Rknn, PrefersOptionsToStaleBson) {

@@ -109,7 +109,7 @@ export class Session {
    * of `layers()`.
    */
   loadProfile({ name, bytes }: ModelFile): ProfileInfo {
-    const report = [...this.run({ kind: "profile", name, file: bytes })].at(-1);
+    const report = [...this.#steps(this.document.startProfile(name, bytes))].at(-1);
     return JSON.parse(new TextDecoder().decode(report));
   }
 
@@ -140,7 +140,10 @@ export class Session {
 
   /** The pieces of a job's result, one after the other. */
   *run(request: JobRequest): Generator<Uint8Array<ArrayBuffer>> {
-    const job = this.startJob(request);
+    yield* this.#steps(this.startJob(request));
+  }
+
+  *#steps(job: number): Generator<Uint8Array<ArrayBuffer>> {
     try {
       for (let done = false; !done; ) {
         const step = this.stepJob(job);

@@ -1,5 +1,5 @@
-import type { Session } from "../../core/session.ts";
 import type { Finding, WeightReport } from "../../core/types.ts";
+import { amount } from "../amounts.ts";
 import { command } from "../command.ts";
 import { openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, printable, write } from "../output.ts";
@@ -8,14 +8,13 @@ function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-function findingText(session: Session, { graph, node, name, message }: Finding): string {
-  const user = node === null ? undefined : session.node(graph, node);
-  const place = user ? ` (${user.title} ${user.name || `#${user.id}`})` : "";
-  return printable(`${name}${place}: ${message}`);
+function findingText({ node, name, nodeName, nodeType, message }: Finding): string {
+  const title = nodeName === name && name ? "" : ` ${nodeName || `#${node}`}`;
+  return printable(`${name}${node === null ? "" : ` (${nodeType}${title})`}: ${message}`);
 }
 
-function reportText(session: Session, { tensors, bytes, skipped, findings }: WeightReport): string {
-  const lines = findings.map((finding) => findingText(session, finding));
+function reportText({ tensors, bytes, skipped, findings }: WeightReport): string {
+  const lines = findings.map(findingText);
   const scanned = `${count(tensors, "tensor")} (${count(bytes, "byte")})`;
   lines.push(`${count(findings.length, "finding")} in ${scanned}.`);
   if (skipped > 0) {
@@ -28,15 +27,36 @@ export const check = command({
   name: "check",
   operands: ["FILE"],
   usage: "[--json]",
-  summary: "Look for NaN, infinite, all-zero or saturated weights",
-  options: { ...readingOptions, ...outputOption, json: { type: "boolean" } },
+  summary: "Look for broken weights and structure, and hold to budgets",
+  options: {
+    ...readingOptions,
+    ...outputOption,
+    json: { type: "boolean" },
+    strict: { type: "boolean" },
+    "max-macs": { type: "string" },
+    "max-weight-bytes": { type: "string" },
+    "max-peak-memory": { type: "string" },
+  },
+  help: [
+    "--max-macs 300M            Fail above this many multiply-accumulates",
+    "--max-weight-bytes 4MiB    Fail above this size of the weights",
+    "--max-peak-memory 512KiB   Fail above this peak of activation memory",
+    "--strict                   Also fail on missing or unchecked weights, on those that would",
+    "                           overflow float16, and on tensors of denormals",
+  ],
 
   async run([file], flags) {
+    const budgets = {
+      maxMacs: amount("max-macs", flags["max-macs"]),
+      maxWeightBytes: amount("max-weight-bytes", flags["max-weight-bytes"]),
+      maxPeakMemory: amount("max-peak-memory", flags["max-peak-memory"]),
+    };
     const { session, inputs } = await openModel(file, flags);
-    const json = Buffer.concat([...session.run({ kind: "check" })]).toString();
+    const pieces = session.run({ kind: "check", strict: flags.strict, ...budgets });
+    const json = Buffer.concat([...pieces]).toString();
     const report: WeightReport = JSON.parse(json);
     if (report.findings.length > 0) process.exitCode = 3;
     printWarnings(session);
-    await write(flags.output, [`${flags.json ? json : reportText(session, report)}\n`], inputs);
+    await write(flags.output, [`${flags.json ? json : reportText(report)}\n`], inputs);
   },
 });

@@ -4,6 +4,7 @@ import type { ExportRequest } from "../../picture/types.ts";
 import { choice, command, type Flags, UsageError } from "../command.ts";
 import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, requiredOutput, write } from "../output.ts";
+import { addProfile, chosenColumn, profileHelp, profileOption, profileText } from "../profile.ts";
 
 const drawingOptions = {
   theme: { type: "string" },
@@ -17,11 +18,9 @@ const drawingOptions = {
 } as const;
 
 function exportRequest(flags: Flags<typeof drawingOptions>): Omit<ExportRequest, "graph"> {
-  const heats = ["parameters", "weightBytes", "macs", "outputBytes"] as const;
   const directions = ["vertical", "horizontal"] as const;
   return {
     theme: choice("theme", flags.theme, ["light", "dark"] as const),
-    overlay: choice("heat", flags.heat, heats),
     options: {
       attributes: flags.attributes ?? false,
       names: flags.names ?? false,
@@ -38,11 +37,18 @@ export const render = command({
   operands: ["FILE"],
   usage: "-o OUT.svg",
   summary: "Draw the graph",
-  options: { ...readingOptions, ...graphOption, ...outputOption, ...drawingOptions },
+  options: {
+    ...readingOptions,
+    ...graphOption,
+    ...outputOption,
+    ...drawingOptions,
+    ...profileOption,
+  },
   help: [
     "--theme light|dark                --direction vertical|horizontal",
     "--attributes    --names           --no-weights    --no-shapes",
     "--groups auto|none|all            --heat parameters|weight-bytes|macs|output-bytes",
+    profileHelp,
   ],
 
   async run([file], flags) {
@@ -51,9 +57,13 @@ export const render = command({
       throw new UsageError(`render writes SVG, not ${path.extname(output)}.`);
     }
     const request = exportRequest(flags);
-    const { session, inputs } = await openModel(file, flags);
+    const model = await openModel(file, flags);
+    const { session, inputs } = model;
+    const profile = addProfile(model, flags.profile);
+    const overlay = chosenColumn(session, "heat", flags.heat) ?? profile?.columns[0];
     const graph = chosenGraph(session, flags.graph) ?? 0;
-    await write(output, svgPieces(session.renderer, { ...request, graph }), inputs);
+    await write(output, svgPieces(session.renderer, { ...request, graph, overlay }), inputs);
+    if (profile) console.error(profileText(profile).trim());
     printWarnings(session);
   },
 });

@@ -5,7 +5,7 @@ import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
-import { failure, link, listSection, type Panel, progressRow } from "./parts.ts";
+import { breakable, failure, link, listSection, type Panel, progressRow } from "./parts.ts";
 
 const PROBLEMS: Record<Finding["problem"], string> = {
   nan: "NaN",
@@ -14,6 +14,13 @@ const PROBLEMS: Record<Finding["problem"], string> = {
   saturated: "Saturated",
   scale: "Bad scale",
   unreadable: "Unreadable",
+  structure: "Broken",
+  missing: "Missing",
+  skipped: "Not checked",
+  overflow: "Overflows float16",
+  denormal: "Denormal",
+  budget: "Over budget",
+  unsupported: "Unsupported",
 };
 
 export class CheckPanel implements Panel {
@@ -33,7 +40,7 @@ export class CheckPanel implements Panel {
       job.ask("check", (options) => this.#explorer.report({ kind: "check" }, options));
     if (job.value) return this.#results(job.value);
     return html`<p class="muted">Scans every weight for NaN, infinity, all zeros, saturated
-        quantised values and scales that are zero or negative.</p>
+        quantised values and bad scales, and the graph for what no runtime would load.</p>
       ${failure(job.error)}
       ${
         job.pending
@@ -67,8 +74,9 @@ export class CheckPanel implements Panel {
     const explorer = this.#explorer;
     const showNode = (id: number) =>
       link("Show node", () => explorer.select({ graph, kind: "node", id }, { keepPanel: true }));
+    const showValue = () => explorer.select({ graph, kind: "value", id: value });
     return html`<div class="entry">
-        ${link(name || `#${value}`, () => explorer.select({ graph, kind: "value", id: value }))}
+        ${value < 0 ? breakable(name) : link(name || `#${value}`, showValue)}
         <span class="tag alarming">${PROBLEMS[problem]}</span>
       </div>
       <p class="muted sentence">${message}</p>

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "check/findings.h"
+
+namespace netloupe::check {
+
+// Holds the model to the request's budgets and target. One that can't be evaluated is a finding.
+void check_budgets(const Model& model, const api::CheckRequest& request, Findings& findings);
+
+}  // namespace netloupe::check
