@@ -91,4 +91,4 @@ add_executable(netloupe-samples tools/samples.cpp)
 target_link_libraries(netloupe-samples PRIVATE support ${all_samples})
 
 add_executable(netloupe-native tools/native.cpp)
-target_link_libraries(netloupe-native PRIVATE support compare)
+target_link_libraries(netloupe-native PRIVATE check support compare)

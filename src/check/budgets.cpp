@@ -5,6 +5,7 @@
 
 #include "analysis/costs.h"
 #include "analysis/infer.h"
+#include "deploy/memory.h"
 #include "io/text.h"
 
 namespace netloupe::check {
@@ -92,6 +93,15 @@ Need stored_tensors(const Model& model) {
   return need;
 }
 
+Need peak_memory(const Model& model) {
+  const deploy::MemoryUse use = deploy::memory_use(model, 0);
+  Need need{.why_unknown = use.why_unknown};
+  if (use.steps.empty()) return need;
+  need.amount = use.live_bytes[use.peak_step];
+  need.largest = {0, use.steps[use.peak_step]};
+  return need;
+}
+
 void hold_to(double budget, const Need& need, const char* name, std::string_view unit,
              const char* largest_is, Findings& findings) {
   const bool is_over = static_cast<double>(need.amount) > budget;
@@ -126,6 +136,25 @@ void check_budgets(const Model& model, const api::CheckRequest& request, Finding
     hold_to(*request.max_weight_bytes,
             has_graph(model) ? summed(model, costs, &Cost::weight_bytes) : stored_tensors(model),
             "max-weight-bytes", "bytes of weights", kTakesMost, findings);
+  }
+  if (request.max_peak_memory) {
+    hold_to(*request.max_peak_memory, peak_memory(model), "max-peak-memory",
+            cat("bytes of activations", per_image), ". The peak is at this node", findings);
+  }
+}
+
+void check_target(const deploy::TargetFit& fit, Findings& findings) {
+  for (const deploy::UnsupportedNode& outside : fit.unsupported) {
+    findings.about_node(outside.graph, outside.node, Problem::kUnsupported,
+                        "the target doesn't support it: " + outside.reason);
+  }
+  // A gate must not pass what it could not judge.
+  for (GraphId graph = 0; graph < fit.support.size(); ++graph) {
+    for (NodeId node = 0; node < fit.support[graph].size(); ++node) {
+      if (fit.support[graph][node] != deploy::Support::kUnknownType) continue;
+      findings.about_node(graph, node, Problem::kUnsupported,
+                          "the target supports it in some element types, and its own is unknown");
+    }
   }
 }
 

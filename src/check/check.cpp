@@ -10,11 +10,12 @@ namespace {
 
 class CheckJob final : public Job {
  public:
-  CheckJob(const Model& model, const api::CheckRequest& request)
+  CheckJob(const Model& model, const api::CheckRequest& request, const deploy::TargetFit* fit)
       : findings_(model, report_.findings),
         weights_(model, request.strict.value_or(false), report_) {
     check_structure(model, findings_);
     check_budgets(model, request, findings_);
+    if (fit) check_target(*fit, findings_);
   }
 
   bool done() const override { return is_reported_; }
@@ -35,8 +36,9 @@ class CheckJob final : public Job {
 
 }  // namespace
 
-std::unique_ptr<Job> check_job(const Model& model, const api::CheckRequest& request) {
-  return std::make_unique<CheckJob>(model, request);
+std::unique_ptr<Job> check_job(const Model& model, const api::CheckRequest& request,
+                               const deploy::TargetFit* fit) {
+  return std::make_unique<CheckJob>(model, request, fit);
 }
 
 }  // namespace netloupe::check

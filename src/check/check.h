@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "deploy/target_fit.h"
 #include "io/job.h"
 #include "model/model.h"
 #include "seam/record.h"
@@ -17,8 +18,7 @@ struct CheckRequest {
   seam::Tag<"check"> kind;
   seam::Omittable<bool> strict;
   seam::Omittable<double> max_macs, max_weight_bytes, max_peak_memory;
-  seam::Omittable<std::string> target;  // The text of a list of operators.
-  NETLOUPE_RECORD(CheckRequest, kind, strict, max_macs, max_weight_bytes, max_peak_memory, target)
+  NETLOUPE_RECORD(CheckRequest, kind, strict, max_macs, max_weight_bytes, max_peak_memory)
 };
 
 enum class Problem : uint8_t {
@@ -62,7 +62,9 @@ struct WeightReport {
 
 namespace netloupe::check {
 
-// The job's result is a WeightReport. Shapes must have been inferred.
-std::unique_ptr<Job> check_job(const Model& model, const api::CheckRequest& request);
+// The job's result is a WeightReport. Shapes must have been inferred. `fit` is null without a
+// target.
+std::unique_ptr<Job> check_job(const Model& model, const api::CheckRequest& request,
+                               const deploy::TargetFit* fit = nullptr);
 
 }  // namespace netloupe::check

@@ -197,7 +197,7 @@ void WeightScan::judge_floats(const Subject& subject, const Census& census) {
     add_finding(subject, Problem::kOverflow,
                 share_text(census.overflows(), count) + " too large for float16");
   }
-  if (count > 1 && census.denormals() > (count - zeros) / 2) {
+  if (count > 1 && census.denormals() > std::max((count - zeros) / 2, count / 10)) {
     add_finding(subject, Problem::kDenormal, share_text(census.denormals(), count) + " denormal");
   }
 }

@@ -233,7 +233,7 @@ std::unique_ptr<Job> Document::make_job(const api::ImageRequest& request) {
 }
 
 std::unique_ptr<Job> Document::make_job(const api::CheckRequest& request) {
-  return check::check_job(model_, request);
+  return check::check_job(model_, request, deployment_.fit());
 }
 
 std::unique_ptr<Job> Document::make_job(const api::JsonRequest& request) {

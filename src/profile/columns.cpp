@@ -63,7 +63,7 @@ class ColumnMaker {
          .unit = Unit::kMicroseconds,
          .cell = [times](GraphId graph, NodeId node) { return cell_of((*times)[graph][node]); }});
     add({.key = "timeShare",
-         .title = "Share of time, %",
+         .title = "Share of time",
          .brief = "Time %",
          .unit = Unit::kReal,
          .suffix = "%",
@@ -72,7 +72,7 @@ class ColumnMaker {
            return time && total > 0 ? Cell{100 * *time / total} : Cell();
          }});
     add({.key = "timePerMac",
-         .title = "Picoseconds per MAC",
+         .title = "Time per MAC",
          .brief = "ps/MAC",
          .unit = Unit::kReal,
          .suffix = "ps/MAC",

@@ -1,8 +1,11 @@
 #include "report/usage.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <utility>
 
+#include "analysis/infer.h"
 #include "io/text.h"
 #include "report/text_table.h"
 
@@ -28,6 +31,30 @@ bool could_be_image(const Value& value) {
     return dim.size == 3 || (shape.size() == 4 && (dim.size == 1 || dim.size == 4));
   };
   return holds_colors(shape.back()) || holds_colors(shape[shape.size() - 3]);
+}
+
+// Most files state no layout, but a convolution that takes the input as it is has one.
+StatedText layout_of(const Model& model, GraphId id, ValueId value) {
+  constexpr size_t kLongestChain = 12;
+  const Graph& graph = model.graphs[id];
+  if (!graph.values[value].layout.empty()) return graph.values[value].layout;
+  if (!model.inference || !graph.values[value].shape || graph.values[value].shape->size() != 4)
+    return std::nullopt;
+  for (size_t step = 0; step < kLongestChain && value != kNone; ++step) {
+    if (graph.values[value].consumers.empty()) break;
+    const NodeId user = graph.values[value].consumers.front();
+    const ops::CanonicalOp& op = canonical_ops(model, id)[user];
+    if (op.operand(0) != value || op.op == ops::Op::kChangeLayout) break;
+    if (op.op == ops::Op::kConvolution) {
+      return cat(op.has_channels_last() ? "NHWC" : "NCHW", ", inferred from its convolution");
+    }
+    using enum ops::Op;
+    const bool keeps_axes = std::ranges::contains(
+        std::array{kSame, kElementwise, kIdentity, kConvert, kPad}, op.family());
+    const std::vector<ValueId> results = graph.nodes[user].results();
+    value = keeps_axes && !results.empty() ? results.front() : kNone;
+  }
+  return std::nullopt;
 }
 
 std::string shifted(std::string_view term, double by) {
@@ -70,19 +97,20 @@ void add_preprocessing(const Preprocessing& stated, std::vector<api::UsageFact>&
   if (!stated.source.empty()) facts.push_back({"Stated in", stated.source});
 }
 
-api::Usage input_usage(const Value& value) {
+api::Usage input_usage(const Model& model, GraphId graph, ValueId id) {
+  const Value& value = model.graphs[graph].values[id];
   api::Usage usage;
   const bool is_image =
       could_be_image(value) || (value.preprocessing && !value.preprocessing->color_order.empty());
   const Preprocessing stated = value.preprocessing ? *value.preprocessing : Preprocessing();
   if (is_image) {
-    usage.facts.push_back({"Layout", if_stated(value.layout)});
+    usage.facts.push_back({"Layout", layout_of(model, graph, id)});
     usage.facts.push_back({"Colour order", if_stated(stated.color_order)});
   }
   if (is_image || value.preprocessing) add_preprocessing(stated, usage.facts);
   if (value.preprocessing) usage.covered = {"mean", "std", "color space", "channel order"};
   const bool is_narrow = is_integer(value.type) && bit_width(value.type) <= 16;
-  if (value.quantization || (is_image && is_narrow)) {
+  if (value.quantization || (is_image && is_narrow && !stated.built_in)) {
     usage.facts.push_back({"Quantisation", quantization_formula(value, true)});
   }
   return usage;
@@ -110,7 +138,7 @@ GraphId entry_graph(const Model& model) {
 std::vector<api::Usage> usage_of(const Model& model, GraphId graph) {
   const Graph& ends = model.graphs[graph];
   std::vector<api::Usage> usages;
-  for (const ValueId id : ends.inputs) usages.push_back(input_usage(ends.values[id]));
+  for (const ValueId id : ends.inputs) usages.push_back(input_usage(model, graph, id));
   for (const ValueId id : ends.outputs) usages.push_back(output_usage(ends.values[id]));
   return usages;
 }

@@ -57,10 +57,17 @@ test("the Tensor panel has statistics, a histogram and slices", async ({ page })
     await expect(fact(tensor, name)).toHaveText(value);
   }
   await expect(tensor.getByRole("img", { name: "Histogram from 0 to 107" })).toBeVisible();
+  await expect(tensor.getByRole("img", { name: /^4 filters of 3×3/ })).toBeVisible();
   await page.getByLabel("Index on axis 0").fill("2");
   await page.getByLabel("Index on axis 1").fill("1");
   await expect(tensor.locator("tbody th")).toHaveText(["2,1,0", "2,1,1", "2,1,2"]);
   await expect(tensor.locator("tbody tr").first().locator("td")).toHaveText(["63", "64", "65"]);
+  await expect(fact(tensor, "Minimum")).toHaveText("63");
+  await expect(fact(tensor, "Maximum")).toHaveText("71");
+  await expect(tensor.getByRole("img", { name: "3×3." })).toBeVisible();
+  const saved = await downloaded(page, () => button(tensor, "Save slice as .npy").click());
+  expect(saved.bytes.toString("latin1")).toContain("'shape': (3, 3, )");
+  expect(saved.bytes.readFloatLE(saved.bytes.length - 36)).toBe(63);
 });
 
 test("the grid reaches the far end of a large tensor with few cells", async ({ page }) => {
@@ -77,7 +84,7 @@ test("the grid reaches the far end of a large tensor with few cells", async ({ p
 
 test("quantisation is a formula, and elements can be dequantised by it", async ({ page }) => {
   await openPage(page, sample("tflite/convnet.tflite"));
-  await expect(panel(page, "Model").locator(".card")).toContainText(/real = [\d.]+ × /);
+  await expect(panel(page, "Model").locator(".card")).toContainText(/q = round\(x \/ [\d.]+\)/);
   await node(page, "CONV_2D").first().getByText("filter").click();
   const tensor = panel(page, "Tensor");
   await expect(tensor).toContainText("real = scale[i] × q");
@@ -88,6 +95,9 @@ test("quantisation is a formula, and elements can be dequantised by it", async (
   expect(raw).not.toBe(0);
   await button(tensor, "Dequantised").click();
   await expect.poll(async () => Number(await cell.innerText())).toBeCloseTo(raw * scale, 5);
+  await expect(fact(tensor, "Mean")).toBeVisible();
+  await button(tensor, "Dequantised").click();
+  await expect(fact(tensor, "Mean")).toBeVisible();
 });
 
 test("the layer table sums, sorts, filters, saves and colours the graph", async ({ page }) => {

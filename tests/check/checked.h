@@ -26,13 +26,14 @@ inline std::vector<std::string> findings_in(Model model, const api::CheckRequest
   return texts;
 }
 
-// The graph has the input x, of any size.
+// If the graph uses x, that is an input of any size.
 inline std::vector<std::string> findings_in(const std::string& graph,
                                             const api::CheckRequest& request = {}) {
   using namespace onnx;
   const std::string imports = bytes(8, opset("ai.onnx.ml", 3));
   const std::string any_size = bytes(1, integer(1, kFloat));
-  return findings_in(open({{"m.onnx", model(graph + input("x", any_size), imports, 21)}}), request);
+  const std::string x = graph.contains(bytes(1, "x")) ? input("x", any_size) : "";
+  return findings_in(open({{"m.onnx", model(graph + x, imports, 21)}}), request);
 }
 
 }  // namespace netloupe::testing

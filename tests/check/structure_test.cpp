@@ -46,6 +46,12 @@ TEST(CheckBudgets, AllowExactlyTheirAmount) {
                           HasSubstr("max-weight-bytes: the model needs 48 bytes")));
 }
 
+TEST(CheckBudgets, PeakMemoryIsTheInputAndTheOutput) {
+  EXPECT_THAT(findings_in(convolution(), {.max_peak_memory = 48 + 64}), IsEmpty());
+  EXPECT_THAT(findings_in(convolution(), {.max_peak_memory = 100}),
+              ElementsAre(HasSubstr("max-peak-memory: the model needs 112 bytes")));
+}
+
 TEST(CheckBudgets, FailWhereTheyCannotBeEvaluated) {
   EXPECT_THAT(findings_in(convolution({1, 3, -1, -1}), {.max_macs = 1e9}),
               ElementsAre(HasSubstr("--input image=1,3,batch,batch")));

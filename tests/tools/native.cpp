@@ -1,6 +1,7 @@
 // The readers as a native program, for debuggers and sanitizers.
 //   netloupe-native inspect FILE [--json] [--no-stored-shapes] [--no-inference] [--input NAME=1,3]
 //   netloupe-native compare LEFT RIGHT [--json] [--all]
+//   netloupe-native check FILE [--strict]
 // Without --json it prints the dump that the tests compare. With --ops it prints each node's
 // canonical operation and costs, which shows what an operator table says.
 #include <algorithm>
@@ -10,6 +11,7 @@
 
 #include "analysis/costs.h"
 #include "analysis/infer.h"
+#include "check/check.h"
 #include "compare/comparison.h"
 #include "ops/resolved.h"
 #include "report/model_json.h"
@@ -113,6 +115,12 @@ void print_comparison(const std::vector<std::string>& arguments) {
                     : comparison.text(std::ranges::contains(arguments, "--all")));
 }
 
+void print_findings(const Model& model, bool is_strict) {
+  const std::unique_ptr<Job> job = check::check_job(model, {.strict = is_strict});
+  while (!job->done()) std::cout << job->step();
+  std::cout << "\n";
+}
+
 void inspect(const std::vector<std::string>& arguments) {
   if (arguments.size() < 2) fail("usage: netloupe-native inspect FILE [--json]");
   const auto has = [&](const char* flag) { return std::ranges::contains(arguments, flag); };
@@ -124,6 +132,7 @@ void inspect(const std::vector<std::string>& arguments) {
   Model model = read_from_disk(arguments[1]);
   if (has("--no-stored-shapes")) forget_stored_shapes(model);
   if (!has("--no-inference")) infer_shapes(model, inputs);
+  if (arguments[0] == "check") return print_findings(model, has("--strict"));
   if (has("--ops")) return print_ops(model);
   std::cout << (has("--json") ? model_json(model, has("--simplify")) : testing::dump(model));
 }

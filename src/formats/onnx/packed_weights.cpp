@@ -190,6 +190,10 @@ Quantization gather_block_quantized(const Node& node, const PackedOperands& oper
   }
   if (operands.data->type == ElementType::kUint8) {
     dims.back() = std::min(dims.back(), kLargestSize) * 8 / bits;
+    // Versions of ONNX Runtime differ on whether such a row's zero points are padded to a byte.
+    if (operands.zero_points && parts_of(dims.back(), block_size) * bits % 8 != 0) {
+      return {.scheme = "its rows of zero points end within a byte"};
+    }
     return unsigned_blocks(operands, bits, dims, static_cast<size_t>(axis), block_size);
   }
   BlockScales blocks{Ints(dims.size(), 1), operands.scales, operands.zero_points};

@@ -3,6 +3,7 @@ import { amount } from "../amounts.ts";
 import { command } from "../command.ts";
 import { openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, printable, write } from "../output.ts";
+import { addTarget, targetOption } from "../target.ts";
 
 function count(number: number, noun: string): string {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
@@ -31,6 +32,7 @@ export const check = command({
   options: {
     ...readingOptions,
     ...outputOption,
+    ...targetOption,
     json: { type: "boolean" },
     strict: { type: "boolean" },
     "max-macs": { type: "string" },
@@ -41,6 +43,7 @@ export const check = command({
     "--max-macs 300M            Fail above this many multiply-accumulates",
     "--max-weight-bytes 4MiB    Fail above this size of the weights",
     "--max-peak-memory 512KiB   Fail above this peak of activation memory",
+    "--target FILE              Fail on each node whose operator or type this list lacks",
     "--strict                   Also fail on missing or unchecked weights, on those that would",
     "                           overflow float16, and on tensors of denormals",
   ],
@@ -51,7 +54,9 @@ export const check = command({
       maxWeightBytes: amount("max-weight-bytes", flags["max-weight-bytes"]),
       maxPeakMemory: amount("max-peak-memory", flags["max-peak-memory"]),
     };
-    const { session, inputs } = await openModel(file, flags);
+    const model = await openModel(file, flags);
+    const { session, inputs } = model;
+    addTarget(model, flags.target);
     const pieces = session.run({ kind: "check", strict: flags.strict, ...budgets });
     const json = Buffer.concat([...pieces]).toString();
     const report: WeightReport = JSON.parse(json);
