@@ -137,9 +137,8 @@ class GraphCosts {
               .weight_bytes = uint64_t{op.attribute_weights} * sizeof(float),
               .macs = count_of(found_.macs[id].value_or(NAN)),
               .output_bytes = 0};
-    for (const Port& port : node.outputs) {
-      for (const ValueId output : port.values)
-        add_to(cost.output_bytes, value_bytes(model_, id_, output));
+    for (const ValueId output : node.results()) {
+      if (output != kNone) add_to(cost.output_bytes, value_bytes(model_, id_, output));
     }
     if (hides_weights(node, op)) cost.parameters = cost.weight_bytes = std::nullopt;
     add_weights(cost, node, op);

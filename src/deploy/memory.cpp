@@ -21,6 +21,14 @@ struct InnerPeak {
   std::string why_unknown;
 };
 
+bool is_implicit_result(const Node& node, ValueId value) {
+  // Readers add implicit ports last.
+  if (!node.outputs.back().implicit) return false;
+  return std::ranges::any_of(node.outputs, [&](const Port& port) {
+    return port.implicit && std::ranges::contains(port.values, value);
+  });
+}
+
 class MemoryCounter {
  public:
   explicit MemoryCounter(const Model& model) : model_(model), inner_peaks_(model.graphs.size()) {}
@@ -72,6 +80,11 @@ class MemoryCounter {
       const bool is_state = !is_produced && is_input[index] == 0;
       if (is_state && is_scratch_of_compiled(id, value)) continue;
       if (is_output[index] != 0 || is_state) life.last = last_step;
+      // An implicit result is another form of a real one, and takes over from it.
+      if (is_produced && is_implicit_result(graph.nodes[value.producer], index) &&
+          (!life.bytes || ++life.first > life.last)) {
+        continue;
+      }
       use.lifetimes.push_back(life);
     }
   }

@@ -18,13 +18,6 @@ void give(Value& value, Quantization quantization) {
   value.quantization = std::make_shared<Quantization>(std::move(quantization));
 }
 
-// The value stays as stored, and dequantises to the elements of `expanded`.
-void give_expanded(Value& value, std::string scheme, const TensorPtr& expanded) {
-  const TensorPtr one = seal({.type = ElementType::kUint8, .bytes = Range(Bytes{1})});
-  give(value, {.scheme = std::move(scheme),
-               .blocks = BlockScales{.block = expanded->dims, .scale = one, .unpacked = expanded}});
-}
-
 bool divide_evenly(const Ints& groups, const Ints& dims) {
   const auto divides = [](int64_t parts, int64_t size) { return parts > 0 && size % parts == 0; };
   return groups.empty() || std::ranges::equal(groups, dims, divides);
@@ -100,7 +93,7 @@ class Compression {
     }
     const std::string scheme = cat(
         "indexes into ", element_count(groups) == 1U ? "a palette" : "palettes", " of ", entries);
-    give_expanded(value, scheme, palette_tensor(value.tensor, palettes, groups));
+    expand_to(value, scheme, palette_tensor(value.tensor, palettes, groups));
   }
 
   void sparse(Value& value) const {
@@ -108,7 +101,7 @@ class Compression {
     if (!value.tensor || !mask) return;
     if (mask->type == ElementType::kUint8) mask = unpacked_indexes(*mask, 2);
     const TensorPtr dense = mask ? densified(value.tensor, mask) : nullptr;
-    if (dense) give_expanded(value, "the elements that are not zero", dense);
+    if (dense) expand_to(value, "the elements that are not zero", dense);
   }
 
  private:

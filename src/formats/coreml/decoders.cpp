@@ -196,6 +196,13 @@ TensorPtr densified(TensorPtr nonzeros, TensorPtr mask) {
   return seal(std::move(tensor));
 }
 
+void expand_to(Value& value, std::string scheme, const TensorPtr& expanded) {
+  const TensorPtr one = seal({.type = ElementType::kUint8, .bytes = Range(Bytes{1})});
+  value.quantization = std::make_shared<Quantization>(Quantization{
+      .scheme = std::move(scheme),
+      .blocks = BlockScales{.block = expanded->dims, .scale = one, .unpacked = expanded}});
+}
+
 TensorPtr blob_tensor(Tensor described, const Range& file, uint64_t offset) {
   Tensor tensor = described;
   if (!file.holds(offset, kBlobRecordSize + described.stored_bytes())) {

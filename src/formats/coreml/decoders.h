@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/tensor.h"
+#include "model/model.h"
 
 namespace netloupe::coreml {
 
@@ -18,6 +18,9 @@ TensorPtr reinterpreted(const Tensor& bytes, ElementType type, Ints dims);
 // The tensor that has `nonzeros` in order where `mask` has a 1, and zeros elsewhere. Null if
 // their types are not for that.
 TensorPtr densified(TensorPtr nonzeros, TensorPtr mask);
+
+// Leaves the value as it is stored, and has it dequantise to the elements of `expanded`.
+void expand_to(Value& value, std::string scheme, const TensorPtr& expanded);
 
 // The data of the record that starts at `offset` in a file of weights.
 TensorPtr blob_tensor(Tensor described, const Range& file, uint64_t offset);

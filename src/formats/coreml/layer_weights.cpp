@@ -66,7 +66,9 @@ void apply_quantization(Value& value, const Message& quantization, size_t channe
   Quantization applied{.scheme = "an unknown scheme"};
   if (const Message table = quantization[weight_quantization::kTable];
       table && is_integer(value.type)) {
-    return set_tensor(value, palette_tensor(value.tensor, float_list(table, kOnlyField)));
+    const TensorPtr palette = float_list(table, kOnlyField);
+    return expand_to(value, cat("indexes into a palette of ", palette->dims[0]),
+                     palette_tensor(value.tensor, palette));
   }
   if (const Message linear = quantization[weight_quantization::kLinear]) {
     BlockScales scales{.block = value.tensor->dims,

@@ -64,8 +64,10 @@ void read_preprocessing(const Message& message, Value& image) {
     steps.steps.emplace_back("subtract a mean image");
     const Range bytes = packed_reals(mean, kOnlyField, ElementType::kFloat32);
     const auto count = static_cast<int64_t>(bytes.size() / sizeof(float));
+    Ints dims = sizes_of(image.shape.value_or(Shape())).value_or(Ints());
+    if (element_count(dims) != bytes.size() / sizeof(float)) dims = {count};
     set(image.properties, "mean image",
-        seal({.type = ElementType::kFloat32, .dims = {count}, .bytes = bytes}));
+        seal({.type = ElementType::kFloat32, .dims = dims, .bytes = bytes}));
   }
   image.preprocessing = std::make_shared<Preprocessing>(std::move(steps));
 }

@@ -217,6 +217,9 @@ void declare_input(Value declared, Scope& scope) {
 
 void read_program(Context& context, const Message& program, const Interface& interface,
                   Scope& scope) {
+  // Each look-up walks the list of functions.
+  for (const Field& listed : program.each(program::kFunctions))
+    context.model.budget().spend(sizeof listed);
   const Message function = map_value(program, program::kFunctions, interface.function);
   if (!function) fail("the program has no function ", in_quotes(interface.function));
   context.model.budget().spend(function.size());

@@ -38,7 +38,7 @@ class MethodReader {
 
   void read() {
     for (const int64_t slot : image_.ints(method_.inputs())) {
-      graph_.graph().inputs.push_back(values_.write(slot, kNone));
+      add_end(graph_.graph().inputs, "input_", values_.write(slot, kNone));
     }
     for (const schema::Chain* chain : flat::each(method_.chains())) {
       instruction_ = 0;
@@ -48,11 +48,18 @@ class MethodReader {
       }
     }
     for (const int64_t slot : image_.ints(method_.outputs())) {
-      graph_.graph().outputs.push_back(values_.read(slot));
+      add_end(graph_.graph().outputs, "output_", values_.read(slot));
     }
   }
 
  private:
+  // Callers know a method's inputs and outputs by position.
+  void add_end(std::vector<ValueId>& ends, std::string_view prefix, ValueId id) {
+    std::string& name = graph_.value(id).name;
+    if (name.starts_with("value_")) name = cat(prefix, ends.size());
+    ends.push_back(id);
+  }
+
   void read_instruction(const schema::Instruction& instruction) {
     if (const auto* kernel = instruction.call_as_KernelCall()) {
       read_kernel_call(*kernel);

@@ -44,11 +44,12 @@ class XnnpackReader {
       : blob_(blob), root_(blob.image.root<xnn::Graph>()), graph_(graph) {}
 
   void read() {
+    const std::string own_name = graph_.graph().name.substr(graph_.graph().name.rfind('.') + 1);
     for (const xnn::Value* stored : flat::each(root_.values())) {
       const xnn::Tensor& tensor = tensor_in(*stored);
       Value value =
           within([&] { return describe_xnnpack_value(blob_, *stored); }, "value ", tensor.id());
-      if (value.name.empty()) value.name = cat(graph_.graph().name, ".value_", tensor.id());
+      if (value.name.empty()) value.name = cat(own_name, ".value_", tensor.id());
       values_by_id_.assign(cat(tensor.id()), graph_.add_value(std::move(value)));
       external_ids_.push_back(tensor.external_id());
     }

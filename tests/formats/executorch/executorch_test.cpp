@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "analysis/costs.h"
 #include "analysis/infer.h"
 #include "formats/executorch/writer.h"
 
@@ -29,14 +30,20 @@ TEST(ExecuTorch, AReshapeWithoutAnInstructionKeepsItsEdge) {
   EXPECT_EQ(shape_text(*view.shape), "1×12");
 }
 
+TEST(ExecuTorch, AReshapeWithoutAnInstructionTakesNoMemory) {
+  Model model = open(convnet());
+  infer_shapes(model);
+  EXPECT_EQ(node_costs(model)[0][1].output_bytes, 12 * sizeof(float));
+}
+
 TEST(ExecuTorch, TheTableFindsTheShapesThatTheFileStores) {
   Model model = open(convnet());
-  for (const char* name : {"value_10", "value_11", "value_15"}) {
+  for (const char* name : {"value_10", "value_11", "output_0"}) {
     const_cast<Value&>(find_value(model, name)).shape.reset();
   }
   infer_shapes(model);
   EXPECT_EQ(shape_text(*find_value(model, "value_11").shape), "1×3×2×2");
-  EXPECT_EQ(shape_text(*find_value(model, "value_15").shape), "1×2");
+  EXPECT_EQ(shape_text(*find_value(model, "output_0").shape), "1×2");
 }
 
 TEST(ExecuTorch, MethodsWithoutInstructionsAreMetadata) {
@@ -48,11 +55,10 @@ TEST(ExecuTorch, MethodsWithoutInstructionsAreMetadata) {
 
 TEST(ExecuTorch, FourBitWeightsAreDequantised) {
   const Model model = open(delegated());
-  EXPECT_THAT(real_numbers(model, "forward.xnnpack_0.value_1"),
+  EXPECT_THAT(real_numbers(model, "xnnpack_0.value_1"),
               ElementsAre(0, 1, 4, 6, 4, 5, 6, 7, -4, -3.5, -6, -5));
   // Rows of odd length are padded.
-  EXPECT_THAT(real_numbers(model, "forward.xnnpack_0.value_3"),
-              ElementsAre(0.5, 1, 1.5, -2, -4, -6));
+  EXPECT_THAT(real_numbers(model, "xnnpack_0.value_3"), ElementsAre(0.5, 1, 1.5, -2, -4, -6));
   EXPECT_THAT(real_numbers(model, "bias"), ElementsAre(7, 8));
 }
 
@@ -60,8 +66,8 @@ TEST(ExecuTorch, DelegatesAreDevicesWithTheirOwnInputsAndOutputs) {
   const Model model = open(delegated());
   const Graph& method = model.graphs[0];
   EXPECT_EQ(find(model.properties, "calls").as_text(), "1 to Xnnpack, 1 to Novel");
-  EXPECT_THAT(names(method, method.nodes[1].operands()), ElementsAre("value_0", "value_1"));
-  EXPECT_THAT(names(method, method.nodes[1].results()), ElementsAre("value_2", "value_3"));
+  EXPECT_THAT(names(method, method.nodes[1].operands()), ElementsAre("input_0", "value_1"));
+  EXPECT_THAT(names(method, method.nodes[1].results()), ElementsAre("output_0", "output_1"));
   EXPECT_EQ(method.nodes[1].attribute("chip").as_text(), "N1");
 
   const Graph& inner = model.graphs[method.nodes[0].subgraphs.at(0).graph];
@@ -104,10 +110,10 @@ TEST(ExecuTorch, AMissingOrForeignDataFileIsAWarning) {
 TEST(ExecuTorch, ArgumentsAndResultsAreToldApartWithoutASignature) {
   const Model model = open(instructions());
   const Graph& graph = model.graphs[0];
-  EXPECT_THAT(names(graph, graph.nodes[1].operands()), ElementsAre("value_0", "value_2"));
+  EXPECT_THAT(names(graph, graph.nodes[1].operands()), ElementsAre("input_0", "value_2"));
   EXPECT_THAT(names(graph, graph.nodes[2].results()), ElementsAre("value_6", "value_7"));
   EXPECT_THAT(names(graph, graph.nodes[3].operands()), ElementsAre("value_6", "value_7"));
-  EXPECT_THAT(names(graph, graph.nodes[3].results()), ElementsAre("value_10", "value_11"));
+  EXPECT_THAT(names(graph, graph.nodes[3].results()), ElementsAre("value_10", "output_1"));
   EXPECT_THAT(model.warnings, Contains(HasSubstr("vendor::mix.out")));
   EXPECT_THAT(names(graph, graph.nodes[4].operands()), ElementsAre("state", "value_10"));
   EXPECT_EQ(graph.values[graph.outputs[0]].producer, 4);
