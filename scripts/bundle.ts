@@ -78,6 +78,7 @@ fs.rmSync(at("dist"), { recursive: true, force: true });
 await bundle("web/src/netloupe.ts", "netloupe.js", { isSplit: true });
 // It may run from a blob: URL, against which no name can be resolved.
 await bundle("web/src/inline.ts", "inline.js", { define: { "import.meta.url": '"netloupe:/"' } });
+await bundle("web/src/notebook/widget.ts", "notebook.js");
 await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
 await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageUsesWidget] });

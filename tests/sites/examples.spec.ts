@@ -37,14 +37,14 @@ for (const example of examples) {
     let host: Site;
     let url: string;
 
-    test.beforeAll(async ({ scratch, project, tarball }) => {
+    test.beforeAll(async ({ scratch, python, tarball }) => {
       host = await serve({ "/": builtSites });
       url = `${host.origin}/${example.name}/`;
       const source = join(scratch, example.name);
       const output = join(builtSites, example.name);
-      cpSync(join(root, "examples", example.name), source, { recursive: true });
+      cpSync(join(import.meta.dirname, "generators", example.name), source, { recursive: true });
       rmSync(output, { recursive: true, force: true });
-      await example.build({ source, output, url, project, tarball });
+      await example.build({ source, output, url, python, tarball });
     });
     test.afterAll(() => host.close());
     test.beforeEach(async ({ page }) => {

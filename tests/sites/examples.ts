@@ -1,16 +1,16 @@
-// Builds each site in examples/ by its recipe in docs/sites.md.
+// Builds each site in generators/, as docs/sites.md says.
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { sample } from "./fixtures.ts";
-import { condaProgram, npmInstall, npx, run } from "./tools.ts";
+import { npmInstall, npx, run } from "./tools.ts";
 
 export interface Build {
   /** A copy of the example. */
   source: string;
   output: string;
   url: string;
-  project: string;
+  python: string;
   tarball: string;
 }
 
@@ -32,12 +32,10 @@ function addModels(folder: string) {
 
 const mkdocs: Example = {
   name: "mkdocs",
-  async build({ source, output, url, project }) {
-    addModels(join(source, "docs/models"));
-    await npx(project, "netloupe", "assets", join(source, "docs/netloupe"));
-    await run(source, condaProgram("mkdocs"), ["build", "--strict", "--site-dir", output], {
-      SITE_URL: url,
-    });
+  async build({ source, output, url, python }) {
+    addModels(join(source, "models"));
+    const call = ["-m", "mkdocs", "build", "--strict", "--site-dir", output];
+    await run(source, python, call, { SITE_URL: url });
   },
   switchTo: (page, scheme) => page.getByTitle(`Switch to ${scheme} mode`).click(),
   navigatesInPage: true,
@@ -45,10 +43,9 @@ const mkdocs: Example = {
 
 const sphinx: Example = {
   name: "sphinx",
-  async build({ source, output, project }) {
-    addModels(join(source, "_static/models"));
-    await npx(project, "netloupe", "assets", join(source, "_static/netloupe"));
-    await run(source, condaProgram("sphinx-build"), ["--fail-on-warning", ".", output]);
+  async build({ source, output, python }) {
+    addModels(join(source, "models"));
+    await run(source, python, ["-m", "sphinx", "--fail-on-warning", ".", output]);
   },
   // Furo's one button goes through automatic, dark and light.
   switchTo: (page) => page.locator("button.theme-toggle:visible").click(),

@@ -17,22 +17,26 @@ export function run(folder: string, program: string, args: string[], env = {}): 
   });
 }
 
-/** Runs a development server of Vite's kind for as long as `use` takes. */
-export async function withDevServer(
+/** Runs a server that prints its address, for as long as `use` takes. */
+export async function withServer(
   folder: string,
-  command: string[],
+  [program = "", ...args]: string[],
   use: (url: string) => Promise<void>,
+  env = {},
 ) {
-  const [program, ...args] = [...command, "--host", "127.0.0.1"];
-  const server = spawn(program, args, { cwd: folder, stdio: ["pipe", "pipe", "inherit"] });
+  const server = spawn(program, args, { cwd: folder, env: { ...process.env, ...env } });
   const exited = once(server, "exit");
   try {
     const url = await new Promise<string>((found, fail) => {
-      server.stdout.on("data", (text) => {
-        const address = /http:\/\/127\S+/.exec(stripVTControlCharacters(`${text}`));
+      let printed = "";
+      const watch = (text: Buffer) => {
+        printed += stripVTControlCharacters(`${text}`);
+        const address = /http:\/\/(127[\d.]+|localhost):[1-9]\S+(?=\s)/.exec(printed);
         if (address) found(address[0]);
-      });
-      exited.then(() => fail(new Error(`${program} stopped before it served.`)), fail);
+      };
+      server.stdout.on("data", watch);
+      server.stderr.on("data", watch);
+      exited.then(() => fail(new Error(`${program} stopped before it served.\n${printed}`)), fail);
     });
     await use(url);
   } finally {
@@ -40,6 +44,13 @@ export async function withDevServer(
     await exited;
   }
 }
+
+/** A development server of Vite's kind. */
+export const withDevServer = (
+  folder: string,
+  command: string[],
+  use: (url: string) => Promise<void>,
+) => withServer(folder, [...command, "--host", "127.0.0.1"], use);
 
 export function setting(name: string): string {
   const value = process.env[name];

@@ -2,11 +2,27 @@
 // They lie beside the script, unless a host that has no server supplies them.
 import { baseName } from "./files.ts";
 
+export interface RelayedPiece {
+  bytes: Uint8Array<ArrayBuffer>;
+  /** Of the whole file. The version changes when the file does. */
+  size: number;
+  version: string;
+}
+
+/** Reads up to `end`, or to the file's end. Gives nothing if there is no such file. */
+export type RelayReader = (
+  url: string,
+  start: number,
+  end: number,
+) => Promise<RelayedPiece | undefined>;
+
 export interface OwnFiles {
   /** The address of netloupe-worker.js, such as a blob: URL. */
   workerUrl: string;
   /** Any other file of dist/, by its name. */
   read(name: string): Promise<ArrayBuffer>;
+  /** Reads the models that have "relay:" addresses. */
+  relay?: RelayReader;
 }
 
 let supplied: OwnFiles | undefined;
@@ -15,6 +31,10 @@ let importingScript: string | undefined;
 /** Call it before the first viewer starts to load. */
 export function supplyOwnFiles(files: OwnFiles): void {
   supplied = files;
+}
+
+export function relayReader(): RelayReader | undefined {
+  return supplied?.relay;
 }
 
 export function workerUrl(): string {

@@ -3,6 +3,7 @@ import { proxy, type Remote, wrap } from "comlink";
 import { compileCore, compilePart } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
 import { formats } from "../core/formats.ts";
+import { relayReader } from "../core/own-files.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest } from "../core/types.ts";
 import { abortable, abortableRemote } from "../tasks/abort.ts";
@@ -51,8 +52,9 @@ export class CoreClient {
     };
     this.#worker.addEventListener("message", onNotice as EventListener);
     this.#worker.addEventListener("error", onError as EventListener);
+    const relay = relayReader();
     this.#started = abortable(compileCore(), signal).then((compiled) =>
-      this.host.start(compiled, proxy(compilePart)),
+      this.host.start(compiled, proxy(compilePart), relay && proxy(relay)),
     );
     this.#started.catch((error) => this.close(error));
   }
@@ -90,7 +92,14 @@ export class CoreClient {
     const job = await session.startJob(request);
     const pieces: Blob[] = [];
     while (!signal?.aborted) {
-      const step = await session.stepJob(job);
+      const step = await session.stepJob(job).catch((error: Error) => {
+        if (error.name !== "MissingBytes") throw error;
+      });
+      if (!step) {
+        // The bytes have come since: see remote/relay.ts.
+        await session.cancelJob(job);
+        return this.run(request, { signal, onProgress }, session);
+      }
       if (step.bytes.length > 0) pieces.push(new Blob([step.bytes]));
       onProgress?.(step.progress);
       if (step.done) return new Blob(pieces);

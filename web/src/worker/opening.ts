@@ -8,19 +8,29 @@ import { quickSource } from "./blobs.ts";
 import { entryOf, nameOf, pathOf, rawUrl } from "./links.ts";
 import type { FileSource, Progress } from "./protocol.ts";
 import { Downloader } from "./remote/download.ts";
+import type { Relay } from "./remote/relay.ts";
 import { isNotFound, ServerFolder } from "./remote/server-folder.ts";
 import { Traffic } from "./remote/traffic.ts";
+
+/** What the worker has for fetching files. */
+export interface Connection {
+  report(progress: Progress): void;
+  relay?: Relay;
+}
 
 function named(name: string, error: unknown): Error {
   return new ModelError(`${name}: ${messageOf(error)}`);
 }
 
 /** A file that is read from start to end, such as an operator table. */
-export async function wholeFile(source: FileSource, report: (progress: Progress) => void) {
+export async function wholeFile(source: FileSource, { report, relay }: Connection) {
   if ("blob" in source) return { name: baseName(source.path), bytes: quickSource(source.blob) };
   const name = nameOf(source.url);
   try {
-    return { name, bytes: await new Downloader(new Traffic(report)).fetchAll(rawUrl(source.url)) };
+    return {
+      name,
+      bytes: await new Downloader(new Traffic(report), relay).fetchAll(rawUrl(source.url)),
+    };
   } catch (error) {
     throw named(name, error);
   }
@@ -32,10 +42,10 @@ export class Opening {
   readonly #folders: ServerFolder[] = [];
   #report: (progress: Progress) => void;
 
-  constructor(core: Core, report: (progress: Progress) => void) {
+  constructor(core: Core, { report, relay }: Connection) {
     this.#core = core;
     this.#report = report;
-    this.#downloader = new Downloader(new Traffic((progress) => this.#report(progress)));
+    this.#downloader = new Downloader(new Traffic((progress) => this.#report(progress)), relay);
   }
 
   /** `read` may be called several times, each time with more of the model's files at hand. */
@@ -76,7 +86,7 @@ export class Opening {
       ? await (await import("./remote/package.ts")).modelInPackage(address)
       : address;
     const bytes = await this.#downloader.fetch(url, "model");
-    if (!url.startsWith("http")) return { path: nameOf(url), bytes };
+    if (!/^(https?|relay):/.test(url)) return { path: nameOf(url), bytes };
     const folder = new ServerFolder(url, this.#downloader);
     this.#folders.push(folder);
     const isRemote = this.#downloader.inPlace.some((source) => source === bytes);

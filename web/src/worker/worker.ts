@@ -2,12 +2,14 @@
 import { expose } from "comlink";
 import { readBytes } from "../core/files.ts";
 import { type Core, instantiate } from "../core/module.ts";
+import type { RelayReader } from "../core/own-files.ts";
 import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable, ProfileInfo } from "../core/types.ts";
 import { callingThrough } from "./calling-through.ts";
 import { Opening, wholeFile } from "./opening.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
+import { Relay } from "./remote/relay.ts";
 import { warmUp } from "./warm-up.ts";
 
 function notify(notice: Notice): void {
@@ -18,19 +20,16 @@ function report(progress: Progress): void {
   notify({ progress });
 }
 
-async function readTable(source: FileSource): Promise<OperatorTable> {
-  const { name, bytes } = await wholeFile(source, () => {});
-  return { name, json: new TextDecoder().decode(readBytes(bytes)) };
-}
-
 class Host {
   session: Session | undefined;
   comparedSession: Session | undefined;
   // The client calls start() first, and waits for it.
   #core!: Core;
   #loadPart!: PartLoader;
+  #relay: Relay | undefined;
 
-  async start(compiled: WebAssembly.Module, loadPart: PartLoader): Promise<void> {
+  async start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
+    this.#relay = relay && new Relay(relay);
     this.#loadPart = loadPart;
     this.#core = await instantiate(compiled);
     this.#core.onCrash = (error) => notify({ crash: error.message });
@@ -42,8 +41,9 @@ class Host {
   }
 
   /** Calls from the page go through this. Host's own async methods must use it for a session's. */
-  withParts<Result>(call: () => Result): Promise<Result> {
-    return withParts(this.#core, this.#loadPart, call);
+  withParts<Result>(call: () => Result, method = ""): Promise<Result> {
+    const loadingParts = (attempt: () => Result) => withParts(this.#core, this.#loadPart, attempt);
+    return this.#relay ? this.#relay.withBytes(method, call, loadingParts) : loadingParts(call);
   }
 
   warmUp(): void {
@@ -51,11 +51,13 @@ class Host {
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
-    const operators = await Promise.all((request.operators ?? []).map(readTable));
+    const operators = await Promise.all(
+      (request.operators ?? []).map((table) => this.#readTable(table)),
+    );
     const { session, choices } = await this.#openSession(request.files, operators);
     const profile = request.profile ? await this.#loadProfile(session, request.profile) : null;
     if (request.target) {
-      const { name, json: text } = await readTable(request.target);
+      const { name, json: text } = await this.#readTable(request.target);
       await this.withParts(() => session.document.setTarget(name, text));
     }
     const compared = request.compare?.length
@@ -73,14 +75,19 @@ class Host {
     };
   }
 
+  async #readTable(source: FileSource): Promise<OperatorTable> {
+    const { name, bytes } = await wholeFile(source, { report() {}, relay: this.#relay });
+    return { name, json: new TextDecoder().decode(readBytes(bytes)) };
+  }
+
   async #loadProfile(session: Session, source: FileSource): Promise<ProfileInfo | null> {
-    const file = await wholeFile(source, report);
+    const file = await wholeFile(source, { report, relay: this.#relay });
     report({ phase: "read", loaded: 0, total: null });
     return this.withParts(() => session.loadProfile(file));
   }
 
   #openSession(sources: FileSource[], operators: OperatorTable[]) {
-    return new Opening(this.#core, report).open(sources, async (model) => {
+    return new Opening(this.#core, { report, relay: this.#relay }).open(sources, async (model) => {
       await this.prepare(model.format);
       return new Session(this.#core, model, { operators });
     });
@@ -90,4 +97,4 @@ class Host {
 export type { Host };
 
 const host = new Host();
-expose(callingThrough(host, (call) => host.withParts(call)));
+expose(callingThrough(host, (call, method) => host.withParts(call, method)));

@@ -12,6 +12,7 @@ import {
   request,
 } from "./http.ts";
 import type { RangeSource } from "./ranges.ts";
+import type { Relay } from "./relay.ts";
 import { downloadedSource, RemoteFile } from "./remote-file.ts";
 import type { Traffic } from "./traffic.ts";
 
@@ -74,15 +75,22 @@ async function firstReply(url: string, { firstPiece }: Plan): Promise<Response> 
 }
 
 export class Downloader {
-  /** The files that stay on their servers. */
-  readonly inPlace: RangeSource[] = [];
+  readonly #onServers: RangeSource[] = [];
   readonly #traffic: Traffic;
+  readonly #relay: Relay | undefined;
 
-  constructor(traffic: Traffic) {
+  constructor(traffic: Traffic, relay?: Relay) {
     this.#traffic = traffic;
+    this.#relay = relay;
+  }
+
+  /** The files that were not fetched whole. */
+  get inPlace() {
+    return [...this.#onServers, ...(this.#relay?.inPlace ?? [])];
   }
 
   async fetch(url: string, role: "model" | "companion"): Promise<ByteSource> {
+    if (this.#relay && url.startsWith("relay:")) return this.#relay.fetch(url, this.#traffic);
     if (!url.startsWith("http")) return this.fetchAll(url);
     const plan = planFor(url, role);
     const response = await firstReply(url, plan);
@@ -99,6 +107,9 @@ export class Downloader {
   }
 
   async fetchAll(url: string): Promise<ByteSource> {
+    if (this.#relay && url.startsWith("relay:")) {
+      return this.#relay.fetch(url, this.#traffic, Number.MAX_SAFE_INTEGER);
+    }
     return this.#receiveAll(await request(url));
   }
 
@@ -148,7 +159,7 @@ export class Downloader {
   async #keepInPlace(file: RemoteFile, head: Uint8Array, downloadTime = Number.POSITIVE_INFINITY) {
     const { RangeSource } = await import("./ranges.ts");
     const source = new RangeSource(file, head, downloadTime);
-    this.inPlace.push(source);
+    this.#onServers.push(source);
     return source;
   }
 }

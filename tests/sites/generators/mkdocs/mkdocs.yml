@@ -17,8 +17,6 @@ theme:
     - scheme: slate
       toggle: { icon: material/weather-sunny, name: Switch to light mode }
 
-extra_javascript:
-  - path: netloupe/netloupe.js
-    type: module
-extra_css:
-  - viewer.css
+plugins:
+  - search
+  - netloupe

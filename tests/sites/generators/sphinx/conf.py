@@ -1,0 +1,5 @@
+project = "Model zoo"
+html_title = project
+html_theme = "furo"
+
+extensions = ["netloupe.sphinx"]
