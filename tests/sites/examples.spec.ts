@@ -14,7 +14,7 @@ async function bothViewers(page: Page): Promise<[Locator, Locator]> {
   await expect(viewer(page)).toHaveCount(2);
   const [first, second] = [viewer(page).first(), viewer(page).last()];
   await second.scrollIntoViewIfNeeded();
-  await expect(node(second, "NPU").first()).toBeVisible();
+  await expect(node(second, "Conv").first()).toBeVisible();
   await first.scrollIntoViewIfNeeded();
   await expect(node(first, "Relu").first()).toBeVisible();
   return [first, second];
