@@ -85,6 +85,17 @@ std::vector<Word> SearchIndex::parse(std::string_view query) const {
   return words;
 }
 
+bool SearchIndex::is_operator(const Word& word) const {
+  const std::string inner_term = cat(word.term, "\n");
+  for (const GraphEntries& graph : graphs_) {
+    for (const Entry& node : graph.nodes) {
+      const std::string_view terms = node.terms(search::kOperator, search::kFused);
+      if (terms.ends_with(word.term) || terms.contains(inner_term)) return true;
+    }
+  }
+  return false;
+}
+
 Matches SearchIndex::find_words(const std::vector<Word>& words) const {
   std::vector<Match> exact;
   std::vector<Match> partial;
@@ -106,7 +117,12 @@ Matches SearchIndex::find_words(const std::vector<Word>& words) const {
 Matches SearchIndex::find_chains(const std::vector<std::string>& steps) const {
   kChainSteps.check(steps.size());
   std::vector<std::vector<Word>> parsed;
-  for (const std::string& step : steps) parsed.push_back(parse(step));
+  for (const std::string& step : steps) {
+    // "Pool" may be any pooling, but where there is an Add, "Add" doesn't mean ConvAdd.
+    for (Word& word : parsed.emplace_back(parse(step))) {
+      word.must_start_term = !word.field && is_operator(word);
+    }
+  }
   Matches matches;
   for (GraphId graph = 0; graph < graphs_.size(); ++graph) {
     const auto chains = search::find_chains(model_.graphs[graph], graphs_[graph].nodes, parsed);

@@ -39,6 +39,7 @@ class SearchIndex {
   };
 
   std::vector<search::Word> parse(std::string_view query) const;
+  bool is_operator(const search::Word& word) const;
   Matches find_words(const std::vector<search::Word>& words) const;
   Matches find_chains(const std::vector<std::string>& steps) const;
 

@@ -47,6 +47,7 @@ std::string_view Entry::terms(Field first, Field last) const {
 }
 
 bool Word::is_in(std::string_view terms) const {
+  if (must_start_term) return terms.contains(term);
   return terms.contains(text) || (pattern && !terms.empty() && pattern(terms.substr(1)));
 }
 

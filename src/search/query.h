@@ -33,6 +33,7 @@ struct Word {
   std::string term;            // The text after a line break, as a term starts.
   std::optional<Field> field;  // From a prefix such as "op:".
   Pattern pattern;             // Set if the word can also be read as a regular expression.
+  bool must_start_term = false;
 
   bool is_in(std::string_view terms) const;
   bool matches(const Entry& entry) const;

@@ -210,3 +210,25 @@ test.describe("on a phone", () => {
     await expect(page.locator(".nl-surface")).toHaveCSS("touch-action", "pan-x pan-y");
   });
 });
+
+test("inline.js runs from a blob, with its files supplied", async ({ page, site }) => {
+  await page.goto(site.put("/bare.html", "<!doctype html><netloupe-viewer></netloupe-viewer>"));
+  const names = await page.evaluate(async (model) => {
+    const read = async (name: string) => (await fetch(name)).arrayBuffer();
+    const blobUrl = async (name: string) =>
+      URL.createObjectURL(new Blob([await read(name)], { type: "text/javascript" }));
+    const names: string[] = [];
+    const { supplyOwnFiles } = await import(await blobUrl("inline.js"));
+    supplyOwnFiles({
+      workerUrl: await blobUrl("netloupe-worker.js"),
+      read: (name: string) => names.push(name) && read(name),
+    });
+    const element = document.querySelector("netloupe-viewer");
+    await element?.open(model);
+    await element?.select("act");
+    return names;
+  }, publish(site));
+  await expect(panel(page, "Node")).toContainText("Relu");
+  const own = site.requests.filter((path) => path.startsWith("/netloupe"));
+  expect(own.sort()).toEqual([...names, "netloupe-worker.js"].map((name) => `/${name}`).sort());
+});

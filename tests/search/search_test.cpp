@@ -91,6 +91,17 @@ TEST(Search, FindsDevicesAndShownNames) {
   EXPECT_THAT(node_ids(index.find("activation_2").listed), ElementsAre(4));
 }
 
+TEST(Search, TakesAnOperatorInAChainAtItsWord) {
+  Draft draft;
+  draft.node("Conv", "first", {"input"});
+  draft.node("ConvAdd", "second", {"first"});
+  draft.node("Add", "third", {"second"});
+  const Model model = draft.finish();
+  SearchIndex index(model);
+  EXPECT_THAT(node_ids(index.find("Conv > Add").listed), ElementsAre(1));
+  EXPECT_THAT(node_ids(index.find("Conv > op:Add").listed), ElementsAre(0, 1));
+}
+
 TEST(Search, FindsChains) {
   const Model model = deployed_model();
   SearchIndex index(model);

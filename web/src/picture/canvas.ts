@@ -346,7 +346,8 @@ export class GraphCanvas {
     return this.#act(async () => {
       await this.#change({ toggle: id });
       this.#cursor = { kind: "group", id };
-      this.#announce((await this.#renderer.locate(this.#cursor))?.text);
+      const place = await this.#renderer.locate(this.#cursor);
+      this.#announce(place?.foldedGroup === id ? "Folded." : "Opened.", place?.text);
       return undefined;
     });
   }

@@ -18,7 +18,7 @@ function scaleWithin(area: number, { width, height }: Size): number {
   return Math.min(DENSITY, bySide, Math.sqrt(area / (width * height)));
 }
 
-export function refuseIfTooLarge(size: Size): void {
+function refuseIfTooLarge(size: Size): void {
   if (scaleWithin(Math.max(...AREAS), size) >= LEAST_SCALE) return;
   throw new Error("The graph is too large for a PNG that could be read. Export it as SVG instead.");
 }
@@ -53,6 +53,7 @@ export async function renderPng(
   let natural: Size = { width: 1, height: 1 };
   const pieces: string[] = [];
   const sized = (size: Size) => {
+    refuseIfTooLarge(size);
     natural = size;
     return scaled(size, scaleWithin(Math.max(...AREAS), size));
   };

@@ -1,7 +1,7 @@
 // Makes files of the model, and hands them to the reader.
 import type { JobRequest } from "../core/types.ts";
 import { svgPieces } from "../picture/export.ts";
-import { refuseIfTooLarge, renderPng } from "../picture/png.ts";
+import { renderPng } from "../picture/png.ts";
 import type { ExportRequest } from "../picture/types.ts";
 import type { JobOptions } from "../worker/client.ts";
 import type { ExportFormat } from "./api.ts";
@@ -36,7 +36,6 @@ export async function exportBlob(
   const pieces: BlobPart[] = [];
   switch (format) {
     case "png": {
-      if (explorer.canvas.scene) refuseIfTooLarge(explorer.canvas.scene);
       const { blob, notice } = await renderPng(
         session.renderer,
         pictureRequest(explorer, options),

@@ -20,6 +20,7 @@ import {
 import { spellOutBidiControls } from "./bidi.ts";
 import { Dock, type PanelLoaders } from "./dock.ts";
 import { Explorer, type Surroundings } from "./explorer.ts";
+import { sortFiles } from "./file-kinds.ts";
 import { pickFiles } from "./files.ts";
 import { firstState, laterPanel } from "./first-view.ts";
 import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./loader.ts";
@@ -175,7 +176,6 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   /** Opens what the reader dropped or chose. The frame tells them of a failure. */
   async openChosen(files: Source[]): Promise<void> {
     if (files.length === 0) return;
-    const { sortFiles } = await import("./file-kinds.ts");
     const { models, others } = await sortFiles(files);
     // With no model to add them to, the core says what the files are.
     if (models.length === 0 && !this.state.model) openFiles(this, files);
@@ -211,7 +211,8 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     canvas.configure({ ...this.#canvasSettings(), options: viewOptions(settings), overlay });
     await canvas.show(state.graph, {
       selection: state.selection,
-      reveal: !before,
+      // Groups that were open are folded again, and must not hide it.
+      reveal: !before || before.model?.canvas.scene?.hasOpenGroups,
       viewport: before?.model?.canvas.viewport,
       screen: this.#measureStage(settings.chrome === "none" ? null : openPanel(state)),
     });

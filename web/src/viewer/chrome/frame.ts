@@ -41,13 +41,17 @@ function notice(viewer: Viewer, shown: Notice) {
   </div>`;
 }
 
+function notices(viewer: Viewer) {
+  return html`<div class="notices" role="status">
+    ${[...viewer.notices.shown].map((shown) => notice(viewer, shown))}
+  </div>`;
+}
+
 function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
   return html`<div class="stage">
       ${graphControls(viewer, explorer)}${explorer.canvas.element}
       <div class="over-model">${openingState(viewer)}</div>
-      <div class="notices" role="status">
-        ${[...viewer.notices.shown].map((shown) => notice(viewer, shown))}
-      </div>
+      ${notices(viewer)}
     </div>
     ${viewer.panel ? panel(viewer, dock, viewer.panel) : nothing}`;
 }
@@ -58,7 +62,7 @@ export function frame(viewer: Viewer) {
     ?data-engaged=${viewer.engaged && !host.standalone} ?data-dropping=${viewer.dropping}>
     ${host.chrome === "full" ? toolbar(viewer) : nothing}
     <div class="body">
-      ${explorer && dock ? keyed(explorer, workspace(viewer, explorer, dock)) : cover(viewer)}
+      ${explorer && dock ? keyed(explorer, workspace(viewer, explorer, dock)) : [cover(viewer), notices(viewer)]}
     </div>
   </div>`;
 }
