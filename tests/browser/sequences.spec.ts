@@ -63,8 +63,9 @@ const ACTIONS: Record<string, (page: Page, pick: Pick) => Promise<unknown>> = {
   },
   cancel,
   close: (page) => withViewer(page, (element) => element.close()),
-  // The test's first entry in the history stays, or Back would leave the page.
-  back: (page) => page.evaluate(() => history.state === "first" || history.back()),
+  // It only knows the entries of this site, so Back never leaves the page.
+  back: (page) =>
+    page.evaluate("navigation.canGoBack && navigation.back().committed.then(Boolean, Boolean)"),
 };
 
 /** What disagrees, in words. */
@@ -109,7 +110,6 @@ for (const seed of SEEDS) {
     site.route("/stalled.onnx", () => {});
     await page.goto("/?url=diamond.onnx");
     await withViewer(page, (element) => {
-      history.replaceState("first", "");
       element.addEventListener("select", ({ detail }) => Object.assign(window, detail));
     });
     const pick = seeded(seed);
