@@ -39,11 +39,12 @@ Column support() {
 }
 
 TEST(Columns, SortNamesNaturally) {
-  Draft draft;
+  testing::Draft draft;
   for (const char* name : {"conv10", "Conv2", "conv", "conv02/b", "conv1", "add"}) {
     draft.node("Conv", name);
   }
-  const Model model = draft.finish();
+  Model model = draft.finish();
+  infer_shapes(model);
   Columns columns(model);
   std::vector<std::string> names;
   for (const Layer& row : layer_table(model, columns, {.sort = "name"}).rows) {

@@ -26,7 +26,7 @@ export interface Move {
 /** How the reader left a graph. */
 interface Visit {
   viewport: Viewport;
-  cursor: Target | null;
+  cursor?: Target | null;
   selection: Selection | null;
 }
 
