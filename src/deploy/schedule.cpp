@@ -50,7 +50,7 @@ bool can_fold(const Graph& graph, const Node& node, const ops::CanonicalOp& op,
               const std::vector<uint8_t>& is_constant) {
   using ops::Op;
   // An operator that netloupe doesn't know may have state.
-  if (op.op == Op::kUnknown || op.op == Op::kRandom || op.op == Op::kCompiled) return false;
+  if (op.op == Op::kUnknown || varies_by_run(op.op) || op.op == Op::kCompiled) return false;
   if (op.op == Op::kShape && op.operand(0) != kNone) {
     const std::optional<Shape>& shape = graph.values[op.operand(0)].shape;
     return shape && sizes_of(*shape);

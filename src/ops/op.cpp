@@ -27,6 +27,7 @@ std::span<const OpInfo> all_ops() {
       {kAttention, "attention", kOther, {}},
       {kConstant, "constant", kOther, {}},
       {kCompiled, "compiled", kOther, {}},
+      {kState, "state", kOther, {}},
       {kSame, "same", kSame, {}},
       {kRelu, "relu", kSame, kOneData},
       {kClip, "clip", kSame, kOneData},

@@ -14,7 +14,7 @@ namespace netloupe::ops {
 // clang-format off
 enum class Op : uint8_t {
   kUnknown,
-  kOther, kAttention, kConstant, kCompiled,
+  kOther, kAttention, kConstant, kCompiled, kState,
   kSame,
     kRelu, kClip, kLeakyRelu, kPrelu, kElu, kSelu, kSigmoid, kTanh, kGelu, kSilu, kHardSwish,
     kHardSigmoid, kMish, kSoftplus,
@@ -94,6 +94,8 @@ Op op_named(std::string_view name);
 // vendor's types and attributes agree.
 bool is_opaque(Op op);
 inline bool is_activation(Op op) { return op >= Op::kRelu && op <= Op::kSoftplus; }
+// Its result may differ from run to run, although its operands are constants.
+inline bool varies_by_run(Op op) { return op == Op::kRandom || op == Op::kState; }
 // It changes the shape, and leaves the elements in their order.
 inline bool is_reshape(Op op) { return op >= Op::kReshape && op <= Op::kUnsqueeze; }
 

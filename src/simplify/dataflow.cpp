@@ -129,7 +129,7 @@ NodeKind Dataflow::classify(NodeId node, const InputCounts& inputs) const {
     return can_join ? NodeKind::kPassThrough : NodeKind::kLayer;
   }
   const Op operation = op(node).op;
-  if (!can_join_user || operation == Op::kRandom) return NodeKind::kLayer;
+  if (!can_join_user || varies_by_run(operation)) return NodeKind::kLayer;
   if (operation == Op::kShape && inputs.data > 0) return NodeKind::kShape;
   if (inputs.data > 0) return NodeKind::kLayer;
   if (inputs.shapes == 0) {

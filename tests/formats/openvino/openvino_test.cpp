@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "formats/openvino/writer.h"
+#include "simplify/simplify.h"
 #include "support/dump.h"
 #include "support/inferred.h"
 #include "support/named.h"
@@ -115,6 +116,20 @@ TEST(OpenVinoBodies, AreGraphsWithTheirPortMaps) {
   EXPECT_EQ(iterator.attribute("port_map").items()[0]["layer"].as_text(), "item");
   EXPECT_EQ(iterator.attribute("back_edges").items()[0]["to-layer"].as_text(), "total");
   EXPECT_EQ(find(model.graphs[0].properties, "state")["007"].as_text(), "float32 1×1");
+}
+
+std::vector<std::string> box_labels(const Files& files) {
+  Model model = open(files);
+  infer_shapes(model);
+  std::vector<std::string> labels;
+  for (const simplify::Box& box : simplify::simplify(model, 0).boxes)
+    labels.emplace_back(box.label);
+  return labels;
+}
+
+TEST(OpenVinoSimplified, FoldsWeightChainsButNotState) {
+  EXPECT_THAT(box_labels(convnet()), ElementsAre("Convolution", "GroupConvolution", "ReduceMean"));
+  EXPECT_THAT(box_labels(control()), ::testing::Contains("ReadValue"));
 }
 
 TEST(OpenVinoOld, BlobsGetShapesAndUnreadPortsAreOutputs) {
