@@ -34,10 +34,9 @@ bool could_be_image(const Value& value) {
 }
 
 // Most files state no layout, but a convolution that takes the input as it is has one.
-StatedText layout_of(const Model& model, GraphId id, ValueId value) {
+StatedText inferred_layout(const Model& model, GraphId id, ValueId value) {
   constexpr size_t kLongestChain = 12;
   const Graph& graph = model.graphs[id];
-  if (!graph.values[value].layout.empty()) return graph.values[value].layout;
   if (!model.inference || !graph.values[value].shape || graph.values[value].shape->size() != 4)
     return std::nullopt;
   for (size_t step = 0; step < kLongestChain && value != kNone; ++step) {
@@ -104,7 +103,8 @@ api::Usage input_usage(const Model& model, GraphId graph, ValueId id) {
       could_be_image(value) || (value.preprocessing && !value.preprocessing->color_order.empty());
   const Preprocessing stated = value.preprocessing ? *value.preprocessing : Preprocessing();
   if (is_image) {
-    usage.facts.push_back({"Layout", layout_of(model, graph, id)});
+    // A stated one stands beside the shape.
+    if (value.layout.empty()) usage.facts.push_back({"Layout", inferred_layout(model, graph, id)});
     usage.facts.push_back({"Colour order", if_stated(stated.color_order)});
   }
   if (is_image || value.preprocessing) add_preprocessing(stated, usage.facts);

@@ -15,7 +15,7 @@ const NOT_FINITE_LEVEL = 128;
 const GAP_LEVEL = 129;
 
 const TALLEST = 320;
-const LOWEST = 48;
+const LOWEST = 96;
 
 function heatColor(level: number): number[] {
   const end = level < 0 ? NEGATIVE : POSITIVE;
