@@ -29,7 +29,7 @@ std::vector<Row> read_rows(std::string_view text, char separator, size_t most_co
                (letter != separator && letter != '\n' && letter != '\r')) {
       cell += letter;
     } else {
-      if (row.size() < most_columns) row.emplace_back(trim(replaced(cell, "\u00A0", " ")));
+      if (row.size() < most_columns) row.emplace_back(trim(cell));
       cell.clear();
       if (letter == separator) continue;
       while (!row.empty() && row.back().empty()) row.pop_back();

@@ -123,6 +123,7 @@ Matching match_kernels(Kernels kernels, const NodeNames& names) {
   Matching matching;
   Placement& places = matching.places;
   for (const Entry& kernel : kernels) places.push_back(kernel_by_name(kernel, names, functions));
+  const Placement by_name = places;
   place_by_data_flow(kernels, graphs.front(), places);
 
   const Placement of_layers = places;
@@ -131,8 +132,9 @@ Matching match_kernels(Kernels kernels, const NodeNames& names) {
       places[index] = served_by(kernels, index, of_layers);
       continue;
     }
-    ++matching.expected;
-    if (of_layers[index]) ++matching.recognized;
+    // The order would fit another export of the same network too, so only names are evidence.
+    if (by_name[index] || !of_layers[index]) ++matching.expected;
+    if (by_name[index]) ++matching.recognized;
   }
   return matching;
 }

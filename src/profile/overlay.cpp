@@ -19,20 +19,32 @@ constexpr std::array<std::string_view, 6> kSourceTitles{
     "ONNX Runtime trace", "TensorFlow Lite benchmark", "RKNN eval_perf",
     "RKNN eval_perf",     "RKNN accuracy analysis",    "table"};
 
+// Logs are copied from terminals, with their colour codes, and from web pages.
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  for (size_t code = text.find("\x1b["); code != std::string_view::npos;
+       code = text.find("\x1b[")) {
+    plain += text.substr(0, code);
+    const size_t last = text.find_first_not_of("0123456789;", code + 2);
+    text.remove_prefix(last == std::string_view::npos ? text.size() : last + 1);
+  }
+  plain += text;
+  return replaced(plain, "\u00A0", " ");
+}
+
 Profile read_text_profile(const Range& file, const NodeNames& names) {
   const std::string whole = file.read_text();
   if (whole.starts_with("\xFF\xFE") || whole.starts_with("\xFE\xFF")) {
     fail("it is saved as UTF-16. Save it as UTF-8");
   }
-  const std::string_view text = without_byte_order_mark(whole);
-  Profile profile;
-  if (!text.contains('\0')) {
-    const std::vector<std::string_view> lines = split(text, "\r\n");
-    for (const auto read : {read_tflite_benchmark, read_rknn_times, read_rknn_errors}) {
-      if (std::optional<Profile> found = read(lines)) return std::move(*found);
-    }
-    profile = read_table(text, names);
+  const std::string text = plain_text(without_byte_order_mark(whole));
+  if (trim(text).empty()) fail("the file is empty");
+  if (text.contains('\0')) fail("this is no profile: it holds NUL bytes, so it is not text");
+  const std::vector<std::string_view> lines = split(text, "\r\n");
+  for (const auto read : {read_tflite_benchmark, read_rknn_times, read_rknn_errors}) {
+    if (std::optional<Profile> found = read(lines)) return std::move(*found);
   }
+  Profile profile = read_table(text, names);
   if (!profile.entries.empty()) return profile;
   if (text.contains("Inference timings in us")) {
     fail("it has no times by operator. Run benchmark_model with --enable_op_profiling=true");

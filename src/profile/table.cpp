@@ -31,7 +31,7 @@ std::optional<double> microseconds_in(std::string_view unit) {
 // "time_us", "Avg (ms)" and "timeMs", but not "GB/s" or "start (ms)".
 std::optional<double> time_unit_of(std::string_view head) {
   std::string spaced;
-  for (const char letter : head) {
+  for (const char letter : replaced(replaced(head, "（", "("), "）", ")")) {
     const bool starts_word = letter >= 'A' && letter <= 'Z' && !spaced.empty() &&
                              spaced.back() >= 'a' && spaced.back() <= 'z';
     if (starts_word) spaced += ' ';
@@ -79,6 +79,25 @@ Rows figure_rows(Rows rows, size_t column, const NodeNames& names) {
   };
   while (first != rows.begin() && first != rows.end() && is_figures(first[-1])) --first;
   return {first, rows.end()};
+}
+
+// The row above the figures, or the two rows if the lower has only units.
+Row head_of(Rows above, size_t names) {
+  if (above.empty()) return {};
+  const Row& last = above.back();
+  const bool has_units = std::ranges::any_of(last, [](const std::string& cell) {
+    return microseconds_in(replaced(replaced(cell, "(", ""), ")", "")).has_value();
+  });
+  const bool lacks_names = cell_at(last, names).size() <= 1;
+  if (above.size() < 2 || !(has_units || lacks_names) || above[above.size() - 2].size() < 2)
+    return last;
+  Row head = above[above.size() - 2];
+  head.resize(std::max(head.size(), last.size()));
+  for (size_t column = 0; column < last.size(); ++column) {
+    if (!head[column].contains(last[column]))
+      head[column] = trim(cat(head[column], " ", last[column]));
+  }
+  return head;
 }
 
 struct NumberColumn {
@@ -136,7 +155,7 @@ Profile read_table(std::string_view text, const NodeNames& names) {
   const NumberFormat format(csv);
   const size_t named = name_column(csv.rows, names);
   const Rows rows = figure_rows(csv.rows, named, names);
-  const Row head = rows.empty() || rows.size() == csv.rows.size() ? Row() : rows.data()[-1];
+  const Row head = head_of(Rows(csv.rows).first(csv.rows.size() - rows.size()), named);
 
   Profile profile;
   size_t width = 0;

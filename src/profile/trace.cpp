@@ -9,6 +9,7 @@
 #include "io/error.h"
 #include "io/job.h"
 #include "io/limits.h"
+#include "model/datum.h"
 #include "profile/kernel_times.h"
 
 namespace netloupe::profile {
@@ -124,7 +125,7 @@ class EventHandler : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Even
     std::vector<Ints>* shapes = open_shapes();
     if (!shapes || shapes->empty() || shapes->size() == kMostShapes) return;
     limits::kRank.check(shapes->back().size());
-    shapes->back().push_back(parse_integer(value).value_or(-1));
+    shapes->back().push_back(Datum(parse_real(value).value_or(-1)).as_int().value_or(-1));
   }
 
   KernelTimes& times_;

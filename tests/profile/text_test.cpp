@@ -45,7 +45,9 @@ TEST(TfliteLog, ADelegatesTotalIsNotOneNodesTime) {
 TEST(RknnLog, GivesTimesAndFallBacks) {
   const std::string log = profile_sample("eval_perf.txt");
   Profiled block(residual_block());
-  for (const std::string& form : {log, replaced(log, "\n", "\nD RKNN: [05:07:06.566] ")}) {
+  for (const std::string& form :
+       {log, replaced(log, "\n", "\nD RKNN: [05:07:06.566] "), replaced(log, " ", "\u00A0"),
+        replaced(log, "\n", "\x1b[0m\n\x1b[1;32m")}) {
     EXPECT_EQ(block.load(form).total_us, 1104);
     EXPECT_THAT(block.column("timeUs"), ElementsAre(120, -1, 80, -1, -1, 900));
   }
@@ -76,6 +78,7 @@ TEST(RknnLog, GivesErrorsByOutput) {
 TEST(Table, IsReadAsSpreadsheetsSaveIt) {
   for (const std::string& csv : std::vector<std::string>{
            profile_sample("table.csv"),
+           "name,time,power\n,ms,mW\nconv1,1.5,1200.5\nconv2,.25,300\npool,.125,12",
            "\xEF\xBB\xBFsep=;\r\nRun 7;;\r\n\r\nPower mW;Layer;timeMs\r\n1.200,5;conv1;1,5\r\n"
            "300;conv2;0,25\r\n12;pool;0,125\r\n1.512,5;Total;1,875\r\n;;\r\n",
            "\tname\tpower mW\ttime\n0\t\"conv1\"\t\"1,200.5\"\t1.5 ms\n1\tconv2\t300\t250 µs\n"

@@ -106,6 +106,14 @@ TEST(Trace, OfAnotherModelIsCalledSoAndReplacesNothing) {
   EXPECT_EQ(block.column("timeUs")[0], 9);
 }
 
+TEST(Trace, OfAnotherExportOfTheSameNetworkIsRefused) {
+  Trace trace;
+  trace.kernel("FusedConv_6", "FusedConv", 10, 6).kernel("FusedConv_7", "FusedConv", 20, 7);
+  trace.kernel("Add_2", "Add", 3, 2);
+  EXPECT_THAT([&] { Profiled(residual_block(false)).load(trace.text()); },
+              FailsWith("another model"));
+}
+
 TEST(Trace, MayBeWrappedButNotCutShort) {
   const std::string whole = Trace().kernel("conv1", "Conv", 9).text();
   Profiled block(residual_block());
