@@ -20,13 +20,14 @@ function firstPanel(
 }
 
 /** When the model opens again with other files, the reader's panel stays unless a profile or target came. */
-export function laterPanel(model: ReadModel, before: State): PanelName | null {
+export function laterPanel(model: ReadModel, before: State): Partial<ModelState> {
   for (const role of ["profile", "target"] as const) {
     const files = model.sources[role];
-    if (files?.length && files !== before.model?.sources[role]) return role;
-    if (!files?.length && before.panel === role) return null;
+    const isNew = files?.length && files !== before.model?.sources[role];
+    if (isNew) return { panel: role, isSelectionOnTop: false };
+    if (!files?.length && before.panel === role) return { panel: null };
   }
-  return before.panel === "part" ? null : before.panel;
+  return { panel: before.panel === "part" ? null : before.panel };
 }
 
 export async function firstState(model: ReadModel, settings: Settings, isRoomy: boolean) {

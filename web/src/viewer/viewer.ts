@@ -204,7 +204,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const settings = settingsOf(this.host, attributes ?? viewAttributes(this.state));
     const isRoomy = this.host.standalone && innerWidth >= ROOMY_WIDTH;
     const first = await firstState(read, settings, isRoomy);
-    const state = before ? { ...first.state, panel: laterPanel(read, before) } : first.state;
+    const state = before ? { ...first.state, ...laterPanel(read, before) } : first.state;
 
     const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;

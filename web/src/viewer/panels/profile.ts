@@ -83,7 +83,7 @@ export class ProfilePanel implements Panel {
       </div>`;
     };
     const measured = rows.filter(({ cells }) => cells[index]?.text);
-    return section(`Worst by ${columns[index]?.title.toLowerCase()}`, [
+    return section(`${columns[index]?.title}, the worst first`, [
       measured.length > 0 ? measured.map(row) : html`<p class="muted">No node has a figure.</p>`,
       html`<p>${link("All layers", () => explorer.viewer.showPanel("layers"))}</p>`,
     ]);
