@@ -4,6 +4,7 @@
 #include <array>
 #include <memory>
 
+#include "analysis/infer.h"
 #include "model/builder.h"
 
 namespace netloupe::overlay {
@@ -54,10 +55,44 @@ Column labelled_column(const char* key, const char* title, const Model& model, L
   return column;
 }
 
-std::string_view output_type(const Model& model, GraphId graph, NodeId id) {
-  const Node& node = model.graphs[graph].nodes[id];
-  if (node.outputs.empty() || node.outputs[0].values.empty()) return {};
-  return model.graphs[graph].values[node.outputs[0].values[0]].type_text();
+const Value* first_output(const Graph& graph, NodeId id) {
+  const Node& node = graph.nodes[id];
+  if (node.outputs.empty() || node.outputs[0].values.empty()) return nullptr;
+  return &graph.values[node.outputs[0].values[0]];
+}
+
+// Whether a dequantising node feeds it, directly or through the layer that it activates.
+bool reads_dequantized(const Graph& graph, const std::vector<ops::CanonicalOp>& ops, NodeId id) {
+  for (int step = 0; step < 2; ++step) {
+    const ValueId data = ops[id].operand(0);
+    const NodeId source = data == kNone ? kNone : graph.values[data].producer;
+    if (source == kNone) return false;
+    if (ops[source].op == ops::Op::kDequantize) return true;
+    if (!ops::is_activation(ops[id].op)) return false;
+    id = source;
+  }
+  return false;
+}
+
+// What a quantising node makes of the value, directly or after an activation; else null.
+const Value* quantized_form(const Graph& graph, const std::vector<ops::CanonicalOp>& ops, const Value* value) {
+  for (int step = 0; step < 2 && value && value->consumers.size() == 1; ++step) {
+    const ops::Op user = ops[value->consumers[0]].op;
+    value = first_output(graph, value->consumers[0]);
+    if (user == ops::Op::kQuantize) return value;
+    if (!ops::is_activation(user)) break;
+  }
+  return nullptr;
+}
+
+std::string_view output_type(const Model& model, GraphId graph_id, NodeId id) {
+  const Graph& graph = model.graphs[graph_id];
+  const std::vector<ops::CanonicalOp>& ops = canonical_ops(model, graph_id);
+  const Value* value = first_output(graph, id);
+  if (reads_dequantized(graph, ops, id)) {
+    if (const Value* quantized = quantized_form(graph, ops, value)) value = quantized;
+  }
+  return value ? value->type_text() : std::string_view();
 }
 
 std::string_view device_of(const Model& model, GraphId graph, NodeId node) {
@@ -67,7 +102,9 @@ std::string_view device_of(const Model& model, GraphId graph, NodeId node) {
 }  // namespace
 
 Column element_type_column(const Model& model) {
-  return labelled_column("dtype", "Element type", model, output_type);
+  Column column = labelled_column("dtype", "Element type", model, output_type);
+  column.ignores_plumbing = true;
+  return column;
 }
 
 Column device_column(const Model& model) {

@@ -5,7 +5,8 @@
 
 namespace netloupe::overlay {
 
-// "dtype": the element type of each node's first output.
+// "dtype": the element type of each node's first output. Between a dequantising and a quantising
+// node, which a runtime fuses with it, that is the quantised type.
 Column element_type_column(const Model& model);
 
 // "device". It has no categories if the file names no devices.

@@ -59,6 +59,8 @@ struct Column {
   // Every node should have an amount, so one without it reads "unknown", and a sum without it "≥".
   // Zero is then nothing to show, and the start of the scale.
   bool covers_all_nodes = false;
+  // A layer of the simplified graph goes by its main node, whatever its plumbing has.
+  bool ignores_plumbing = false;
   bool is_in_table = true;
   std::function<Cell(GraphId graph, NodeId node)> cell;
 };

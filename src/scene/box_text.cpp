@@ -2,6 +2,7 @@
 
 #include "io/text.h"
 #include "scene/font.h"
+#include "scene/op_summary.h"
 #include "scene/value_text.h"
 
 namespace netloupe::scene {
@@ -35,12 +36,15 @@ std::string nodes_text(size_t count) {
   return cat(count_text(count), count == 1 ? " node" : " nodes");
 }
 
-void add_weights(BoxText& text, const Scene& scene, const Node& node) {
+// The parameters are left out where the title tells them.
+void add_weights(BoxText& text, const Scene& scene, NodeId user, bool with_parameters) {
   RowLimit limit;
-  for (const Port& port : node.inputs) {
+  for (const Port& port : scene.graph->nodes[user].inputs) {
     if (port.implicit) continue;
     for (const ValueId id : port.values) {
-      if (!scene.is_row(id) || !limit.has_room()) continue;
+      if (!scene.is_row(id)) continue;
+      if (!with_parameters && scene.op_of(user).role_of(id) == ops::OperandRole::kParameter) continue;
+      if (!limit.has_room()) continue;
       const Value& value = scene.graph->values[id];
       add_row(text, RowKind::kWeight, port.name.empty() ? value.name : port.name,
               weight_text(value), id)
@@ -92,8 +96,8 @@ void describe_node(BoxText& text, const Scene& scene, NodeId id) {
 
   if (scene.options.names && !node.name.empty()) add_row(text, RowKind::kDetail, node.name);
   if (scene.options.weights && layer) add_weights(text, scene, *layer);
-  if (scene.options.weights && !layer) add_weights(text, scene, node);
-  if (scene.options.attributes) add_attributes(text, node);
+  if (scene.options.weights && !layer) add_weights(text, scene, id, !summary.covers_parameters);
+  if (scene.options.attributes && !is_pattern) add_attributes(text, node);
   add_subgraphs(text, scene, node);
   const std::vector<std::string>& activations = layer ? layer->activations : node.activations;
   if (!activations.empty()) add_row(text, RowKind::kActivation, join(activations, " · "));

@@ -106,6 +106,8 @@ std::optional<api::ColorKey> color_key(const Column& column, const std::vector<P
 void apply_column(const view::GraphView& view, const Column& column, Coloring& coloring) {
   std::vector<Total> totals(view.boxes.size());
   for (NodeId node = 0; node < view.box_of_node.size(); ++node) {
+    const simplify::Box* layer = column.ignores_plumbing ? view.drawn_layer(node) : nullptr;
+    if (layer && layer->main != node) continue;
     totals[view.box_of_node[node]].add(column, column.cell(view.graph_id, node));
   }
   const std::optional<HeatRange> range = heat_range(column, totals);

@@ -2,6 +2,7 @@
 
 #include "io/text.h"
 #include "scene/font.h"
+#include "scene/value_text.h"
 
 namespace netloupe::scene {
 namespace {
@@ -9,15 +10,12 @@ namespace {
 constexpr size_t kLongestSpokenName = 200;
 constexpr size_t kMostListedNodes = 12;
 
-std::string spoken_value(const char* role, const Value& value) {
+std::string spoken_value(const Scene& scene, const char* role, ValueId id) {
+  const Value& value = scene.graph->values[id];
   std::string text = cat(role, " ", shown_text(value.name, kLongestSpokenName));
   if (value.shape) text += cat(", ", value.type_text(), " ", shape_text(*value.shape));
   if (value.inferred) text += " (inferred)";
-  if (value.quantization && value.quantization->scale.size() == 1) {
-    const Floats& zero_point = value.quantization->zero_point;
-    text += cat(", scale ", value.quantization->scale[0], ", zero point ",
-                zero_point.empty() ? 0 : zero_point[0]);
-  }
+  if (const std::optional<LinearScale> scale = scale_of(scene, id)) text += ", " + scale->text();
   return text;
 }
 
@@ -45,7 +43,7 @@ std::string spoken_subject(const Scene& scene, const Box& box) {
   if (box.kind == BoxKind::kNotice) return "The layers follow in execution order";
   if (box.target().kind == TargetKind::kValue) {
     const std::string text =
-        spoken_value(box.kind == BoxKind::kOutput ? "Output" : "Input", graph.values[box.id]);
+        spoken_value(scene, box.kind == BoxKind::kOutput ? "Output" : "Input", box.id);
     return box.values == 1 ? text : cat(text, ", and ", box.values - 1, " like it");
   }
   if (box.kind != BoxKind::kNode) return spoken_group(scene, box.id);
@@ -73,7 +71,7 @@ std::string tip_text(const Scene& scene, Target target) {
     case TargetKind::kNode:
       return shown_text(scene.graph->nodes[target.id].name, kLongestSpokenName);
     case TargetKind::kValue:
-      return std::string(trim(spoken_value("", scene.graph->values[target.id])));
+      return std::string(trim(spoken_value(scene, "", target.id)));
     case TargetKind::kGroup: return group_tip(scene, target.id);
     case TargetKind::kNothing: break;
   }

@@ -45,7 +45,7 @@ std::string numbers_text(const Value& value) {
   if (!is_quick_to_read(value)) return {};
   if (is_float(value.tensor->type) || value.quantization) {
     const std::optional<double> number = single_real(value);
-    return number ? overlay::rounded_real_text(*number, kShownDigits) : "";
+    return number ? real_number_text(*number) : "";
   }
   if (!is_integer(value.tensor->type) || value.tensor->dims.size() > 1) return {};
   std::string text;
@@ -69,6 +69,40 @@ std::string type_and_shape_text(const Value& value) {
 
 }  // namespace
 
+std::string real_number_text(double number) {
+  if (std::isinf(number)) return number < 0 ? "-∞" : "∞";
+  const bool is_whole = number == std::round(number) && std::abs(number) < 1e7;
+  return is_whole ? cat(std::llround(number)) : overlay::rounded_real_text(number, kShownDigits);
+}
+
+std::string LinearScale::text() const {
+  return cat("scale ", real_number_text(scale), zero_point == 0 ? "" : ", zero " + real_number_text(zero_point));
+}
+
+std::optional<LinearScale> operand_scale(const Graph& graph, const Node& node) {
+  const std::vector<ValueId> operands = node.operands();
+  if (operands.size() < 2 || operands.size() > 3 || operands[1] == kNone) return std::nullopt;
+  const Value& factor = graph.values[operands[1]];
+  const std::optional<double> scale = is_float(factor.type) ? single_real(factor) : std::nullopt;
+  if (!scale) return std::nullopt;
+  if (operands.size() == 2 || operands[2] == kNone) return LinearScale{*scale};
+  // Two floats would be the ends of a range.
+  const Value& offset = graph.values[operands[2]];
+  const std::optional<double> zero_point = is_integer(offset.type) ? single_real(offset) : std::nullopt;
+  if (!zero_point) return std::nullopt;
+  return LinearScale{*scale, *zero_point};
+}
+
+std::optional<LinearScale> scale_of(const Scene& scene, ValueId id) {
+  const Value& value = scene.graph->values[id];
+  if (value.quantization && value.quantization->scale.size() == 1) {
+    const Floats& zero_point = value.quantization->zero_point;
+    return LinearScale{value.quantization->scale[0], zero_point.empty() ? 0 : zero_point[0]};
+  }
+  if (value.producer == kNone || scene.op_of(value.producer).op != ops::Op::kQuantize) return std::nullopt;
+  return operand_scale(*scene.graph, scene.graph->nodes[value.producer]);
+}
+
 std::string short_shape_text(const Value& value) {
   if (!value.shape) return {};
   const auto is_long = [](const Dim& dim) { return dim.symbol.size() > kLongestSymbol; };
@@ -87,8 +121,25 @@ std::string weight_text(const Value& value) {
 
 std::string weight_text(const Scene& scene, const simplify::Weight& weight) {
   const Value& stored = scene.graph->values[weight.stored];
-  // The stored numbers are not what the node computes with.
-  return weight.stored == weight.operand ? weight_text(stored) : type_and_shape_text(stored);
+  if (weight.stored == weight.operand) return weight_text(stored);
+
+  // Numbers are shown only where it is plain what one conversion makes of them.
+  const Value& operand = scene.graph->values[weight.operand];
+  const std::string fallback = type_and_shape_text(stored);
+  if (operand.producer == kNone) return fallback;
+  const ops::CanonicalOp& op = scene.op_of(operand.producer);
+  if (op.op == ops::Op::kConstant || op.op == ops::Op::kIdentity) {
+    return op.operands.empty() || op.operand(0) == weight.stored ? weight_text(stored) : fallback;
+  }
+  if (op.operand(0) != weight.stored) return fallback;
+  const bool widens = op.op == ops::Op::kCast && is_float(operand.type) && bit_width(operand.type) >= bit_width(stored.type);
+  if (widens && !stored.quantization) return weight_text(stored);
+  if (op.op != ops::Op::kDequantize) return fallback;
+  const Node& converter = scene.graph->nodes[operand.producer];
+  if (stored.quantization || (is_float(stored.type) && converter.operands().size() == 1)) return weight_text(stored);
+  const std::optional<double> number = single_real(stored);
+  const std::optional<LinearScale> scale = operand_scale(*scene.graph, converter);
+  return number && scale ? real_number_text(scale->scale * (*number - scale->zero_point)) : fallback;
 }
 
 Size Caption::size() const {

@@ -1,6 +1,7 @@
 // What the picture says of a value: in a weight's row, and beside an edge.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "scene/scene.h"
@@ -13,6 +14,22 @@ inline constexpr double kLabelLineHeight = 11;
 
 // Empty if it is unknown. Long symbols are shortened one by one, so that no dimension is lost.
 std::string short_shape_text(const Value& value);
+
+// To a few digits.
+std::string real_number_text(double number);
+
+// real = scale * (stored - zero_point)
+struct LinearScale {
+  double scale = 1;
+  double zero_point = 0;
+
+  std::string text() const;
+};
+
+// Of a node that quantises or dequantises, if its further operands are one scale and one zero point.
+std::optional<LinearScale> operand_scale(const Graph& graph, const Node& node);
+// Of a value with one scale: its own, or that of the node that quantises it.
+std::optional<LinearScale> scale_of(const Scene& scene, ValueId value);
 
 // The numbers of a small constant; else its type and shape, as in "f32[64×3×7×7]".
 std::string weight_text(const Value& value);

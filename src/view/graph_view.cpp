@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/infer.h"
+
 namespace netloupe::view {
 namespace {
 
@@ -37,6 +39,10 @@ Target Box::target() const {
     case BoxKind::kNotice: break;
   }
   return {};
+}
+
+const ops::CanonicalOp& GraphView::op_of(NodeId node) const {
+  return canonical_ops(*model, graph_id)[node];
 }
 
 const simplify::Box* GraphView::drawn_layer(NodeId node) const {

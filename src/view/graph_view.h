@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "ops/canonical_op.h"
 #include "view/folding.h"
 
 namespace netloupe::view {
@@ -74,6 +75,7 @@ struct GraphView {
   std::vector<BoxId> box_of_value;  // For inputs and outputs; else kNone.
   std::vector<BoxId> box_of_group;  // Its frame, or the box that hides it; kNone if dissolved.
 
+  const ops::CanonicalOp& op_of(NodeId node) const;
   const Group& group(GroupId id) const { return folding.hierarchy->groups.groups[id]; }
   // The layer of the simplified graph that the node is drawn as a part of; null if it is drawn as
   // the file has it.
