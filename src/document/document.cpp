@@ -106,6 +106,14 @@ std::vector<api::Usage> Document::usage(GraphId graph) const {
   return usage_of(model_, graph);
 }
 
+std::vector<api::NodeSummary> Document::layer_nodes(GraphId graph, NodeId node) const {
+  std::vector<api::NodeSummary> summaries;
+  for (const NodeId id : picture_.layer_nodes(graph, node)) {
+    summaries.push_back(describe::node_summary(model_.graphs[graph], id));
+  }
+  return summaries;
+}
+
 std::string Document::summary() const { return netloupe::summary(model_, name_, file_bytes_); }
 
 std::optional<NodeId> Document::find_node(GraphId graph, const std::string& name) const {

@@ -51,6 +51,8 @@ class Document {
   api::NodeInfo describe_node(GraphId graph, NodeId node) const;
   api::ValueInfo describe_value(GraphId graph, ValueId value) const;
   std::vector<api::Usage> usage(GraphId graph) const;
+  // Those that the picture draws as one box with this one.
+  std::vector<api::NodeSummary> layer_nodes(GraphId graph, NodeId node) const;
   std::string summary() const;
   // The first of that name.
   std::optional<NodeId> find_node(GraphId graph, const std::string& name) const;

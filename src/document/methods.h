@@ -48,7 +48,7 @@ void list_methods(const auto& add) {
   add("locate", kMethodOf<&Document::picture, &Picture::locate>, "target");
   add("anchor", kMethodOf<&Document::picture, &Picture::anchor>, "view");
   add("hitTest", kMethodOf<&Document::picture, &Picture::hit_test>, "point, reach");
-  add("layerNodes", kMethodOf<&Document::picture, &Picture::layer_nodes>, "graph, node");
+  add("layerNodes", kMethod<&Document::layer_nodes>, "graph, node");
   add("focus", kMethodOf<&Document::picture, &Picture::focus>, "target");
   add("jump", kMethodOf<&Document::picture, &Picture::jump>, "value, view");
   add("step", kMethodOf<&Document::picture, &Picture::step>, "step, view");

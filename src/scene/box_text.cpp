@@ -43,7 +43,8 @@ void add_weights(BoxText& text, const Scene& scene, NodeId user, bool with_param
     if (port.implicit) continue;
     for (const ValueId id : port.values) {
       if (!scene.is_row(id)) continue;
-      if (!with_parameters && scene.op_of(user).role_of(id) == ops::OperandRole::kParameter) continue;
+      if (!with_parameters && scene.op_of(user).role_of(id) == ops::OperandRole::kParameter)
+        continue;
       if (!limit.has_room()) continue;
       const Value& value = scene.graph->values[id];
       add_row(text, RowKind::kWeight, port.name.empty() ? value.name : port.name,
@@ -90,8 +91,15 @@ void describe_node(BoxText& text, const Scene& scene, NodeId id) {
   const simplify::Box* layer = scene.drawn_layer(id);
   const std::string_view title = layer ? layer->label : node.title();
   add_row(text, RowKind::kTitle, scene.graph->order_only ? cat(id + 1, ". ", title) : cat(title));
-  if (node.device != scene.usual_device)
-    text.exception.text = shown_text(node.device, kLongestCell);
+  const bool is_pattern = layer && layer->is_pattern;
+  const OpSummary summary =
+      is_pattern ? OpSummary{} : summarize_op(*scene.graph, node, scene.op_of(id));
+  text.rows[0].right = printable(summary.text);
+  for (const NodeId each : layer ? std::span(layer->nodes) : std::span<const NodeId>(&id, 1)) {
+    const std::string& device = scene.graph->nodes[each].device;
+    if (!device.empty() && device != scene.usual_device)
+      text.exception.text = shown_text(device, kLongestCell);
+  }
   if (layer && layer->nodes.size() > 1) text.more.text = cat("+", layer->nodes.size() - 1);
 
   if (scene.options.names && !node.name.empty()) add_row(text, RowKind::kDetail, node.name);

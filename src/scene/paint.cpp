@@ -24,7 +24,11 @@ Paint paint_named(std::string_view name) {
   return kNeutralPaint;
 }
 
-Paint category_paint(const Node& node, const simplify::Box* /*layer*/) {
+Paint category_paint(const Node& node, const simplify::Box* layer) {
+  if (layer && layer->is_pattern) {
+    if (layer->op == ops::Op::kAttention) return paint_named("attention");
+    return paint_named(ops::is_activation(layer->op) ? "activation" : "normalization");
+  }
   return std::min(paint_named(lowercase(node.category())), kNeutralPaint);
 }
 

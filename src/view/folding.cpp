@@ -20,8 +20,7 @@ std::optional<simplify::SimplifiedGraph> simplified_if_wanted(const Model& model
   if (is_auto && (options.groups == GroupsMode::kNone || nodes <= kMostNodesUnsimplified)) {
     return std::nullopt;
   }
-  simplify::SimplifiedGraph simplified = {};  // PENDING
-  if (simplified.boxes.empty()) return std::nullopt;
+  simplify::SimplifiedGraph simplified = simplify::simplify(model, graph);
   const auto folded = static_cast<double>(nodes - simplified.boxes.size());
   if (is_auto && folded < kLeastFoldedShare * static_cast<double>(nodes)) return std::nullopt;
   return simplified;

@@ -13,13 +13,14 @@ export type { Annotation, Annotations, SceneInfo };
 /** src/scene/records.h says what each means. Without `simplify`, nothing is simplified. */
 export type ViewOptions = Required<Omit<SceneOptions, "simplify">> & Pick<SceneOptions, "simplify">;
 
-export const defaultViewOptions: Readonly<ViewOptions> = {
+export const defaultViewOptions: Readonly<Required<ViewOptions>> = {
   attributes: false,
   weights: true,
   names: false,
   shapes: true,
   direction: "vertical",
   groups: "auto",
+  simplify: "auto",
 };
 
 export type Theme = "light" | "dark";

@@ -23,6 +23,7 @@ const TABLE = {
   node: { parameter: "node" },
   value: { parameter: "value" },
   groups: { parameter: "groups", keywords: ["auto", "none", "all"] },
+  simplify: { parameter: "simplify", keywords: ["auto", "on", "off"] },
   show: {},
   theme: { keywords: ["auto", "light", "dark"] },
   direction: { keywords: ["vertical", "horizontal"] },
@@ -107,7 +108,7 @@ for (const name of ATTRIBUTE_NAMES) {
   });
 }
 
-export function viewOptions({ show, direction, groups }: Settings): ViewOptions {
+export function viewOptions({ show, direction, groups, simplify }: Settings): ViewOptions {
   const shown = show.toLowerCase().split(/[\s,]+/);
   const has = (detail: Detail) => shown.includes(detail);
   return {
@@ -117,6 +118,7 @@ export function viewOptions({ show, direction, groups }: Settings): ViewOptions 
     shapes: has("shapes"),
     direction,
     groups,
+    simplify,
   };
 }
 

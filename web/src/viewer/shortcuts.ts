@@ -48,7 +48,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Shift+PageUp Shift+PageDown", "Pan across the flow"],
     ["Shift+← Shift+→", "Pan sideways"],
     ["Enter", "Select, or open a group"],
-    ["Shift+Enter", "Enter a subgraph"],
+    ["Shift+Enter", "Open a layer, or enter a subgraph"],
     ["Backspace", "Leave a group or subgraph", (_, explorer) => explorer.leave()],
     [
       "Z",
@@ -86,6 +86,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Ctrl+I", "Weights", ({ host }) => toggleDetail(host, "weights")],
     ["Ctrl+U", "Names", ({ host }) => toggleDetail(host, "names")],
     ["S", "Shapes", ({ host }) => toggleDetail(host, "shapes")],
+    ["A", "All nodes, or simplified", (viewer) => viewer.toggleSimplified()],
     ["Ctrl+K", "Vertical or horizontal", turnGraph],
     ["Ctrl+M", "Wheel scrolls or zooms", switchWheel],
     ["F", "Full screen", (viewer) => viewer.toggleFullscreen()],

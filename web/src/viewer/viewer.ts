@@ -166,6 +166,10 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     this.redraw();
   }
 
+  toggleSimplified(): void {
+    this.set({ simplify: this.explorer?.canvas.scene?.simplified ? "off" : "on" });
+  }
+
   toggleFullscreen(): void {
     const { host } = this;
     this.notices.attempt(() =>

@@ -10,6 +10,7 @@ const drawingOptions = {
   theme: { type: "string" },
   direction: { type: "string" },
   groups: { type: "string" },
+  simplify: { type: "string" },
   heat: { type: "string" },
   attributes: { type: "boolean" },
   names: { type: "boolean" },
@@ -28,6 +29,7 @@ function exportRequest(flags: Flags<typeof drawingOptions>): Omit<ExportRequest,
       shapes: !flags["no-shapes"],
       direction: choice("direction", flags.direction, directions) ?? "vertical",
       groups: choice("groups", flags.groups, ["auto", "none", "all"] as const) ?? "auto",
+      simplify: choice("simplify", flags.simplify, ["auto", "on", "off"] as const) ?? "auto",
     },
   };
 }
@@ -47,7 +49,8 @@ export const render = command({
   help: [
     "--theme light|dark                --direction vertical|horizontal",
     "--attributes    --names           --no-weights    --no-shapes",
-    "--groups auto|none|all            --heat parameters|weight-bytes|macs|output-bytes",
+    "--groups auto|none|all            --simplify [auto|on|off]",
+    "--heat parameters|weight-bytes|macs|output-bytes|dtype|device",
     profileHelp,
   ],
 

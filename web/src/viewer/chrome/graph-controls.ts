@@ -1,13 +1,14 @@
 // The controls that float over the graph.
 import { html, nothing } from "lit/html.js";
 import type { Explorer } from "../explorer.ts";
+import { plural } from "../format.ts";
 import type { Viewer } from "../viewer.ts";
 import { icon, iconButton } from "./icons.ts";
 
 /** A longer trail shows its first graph and its last two. */
 const LONGEST_TRAIL = 3;
-/** The core folds a graph of more nodes than this, unless it is told not to. */
-const FOLDED_ABOVE = 1000;
+/** A graph of up to this many nodes needs no offer to fold it. */
+const SMALL_GRAPH = 128;
 
 export function fullscreenButton(viewer: Viewer) {
   if (!document.fullscreenEnabled) return nothing;
@@ -39,11 +40,22 @@ function breadcrumb(viewer: Viewer, explorer: Explorer) {
 function groupsControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
   const { host } = viewer;
   const grouped = canvas.scene?.grouped;
-  const unfolded = host.groups === "none" && (model.graphs[graph]?.nodes ?? 0) > FOLDED_ABOVE;
+  const unfolded = host.groups === "none" && (model.graphs[graph]?.nodes ?? 0) > SMALL_GRAPH;
   if (host.chrome === "none" || !(grouped || unfolded)) return nothing;
-  const toggle = () => viewer.set({ groups: grouped ? "none" : "" });
+  // "auto" simplifies nothing without groups, and this button is only about the groups.
+  const flat = { groups: "none", ...(canvas.scene?.simplified && { simplify: "on" }) };
+  const toggle = () => viewer.set(grouped ? flat : { groups: "all" });
   return html`<div class="chip"><button class="tool" @click=${toggle}
-    >${icon("fold")}<span>${grouped ? "Unfold all" : "Fold into groups"}</span></button></div>`;
+    >${icon("fold")}<span>${grouped ? "Unfold groups" : "Fold into groups"}</span></button></div>`;
+}
+
+function simplifyControl(viewer: Viewer, { canvas }: Explorer) {
+  const { host } = viewer;
+  const { simplified, foldedNodes = 0 } = canvas.scene ?? {};
+  if (host.chrome === "none" || !(simplified || host.simplify === "off")) return nothing;
+  const caption = html`<span class="caption">${plural(foldedNodes, "node")} folded</span>`;
+  return html`<div class="chip">${simplified ? caption : nothing}<button class="tool"
+    @click=${() => viewer.toggleSimplified()}><span>${simplified ? "Show all" : "Simplify"}</span></button></div>`;
 }
 
 function foldAllControl({ host }: Viewer, explorer: Explorer) {
@@ -77,7 +89,7 @@ export function graphControls(viewer: Viewer, explorer: Explorer) {
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;
   return html`<div class="floating">
-    <div>${breadcrumb(viewer, explorer)}${groupsControl(viewer, explorer)}${foldAllControl(viewer, explorer)}${modeChips(explorer)}</div>
+    <div>${breadcrumb(viewer, explorer)}${simplifyControl(viewer, explorer)}${groupsControl(viewer, explorer)}${foldAllControl(viewer, explorer)}${modeChips(explorer)}</div>
     ${bare ? nothing : zoom}
   </div>`;
 }

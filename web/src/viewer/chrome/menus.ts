@@ -54,7 +54,7 @@ export function viewMenu(viewer: Viewer) {
     <input type="checkbox" .checked=${options[detail]} @change=${() => toggleDetail(host, detail)} />
     ${detail.charAt(0).toUpperCase()}${detail.slice(1)}</label>`;
   const setting = (
-    name: "direction" | "wheel" | "groups" | "theme",
+    name: "direction" | "wheel" | "simplify" | "groups" | "theme",
     title: string,
     choices: object,
   ) =>
@@ -63,6 +63,7 @@ export function viewMenu(viewer: Viewer) {
     </div>`;
   return html`<div class="toggles">${DETAILS.map(toggle)}</div><hr />
     ${setting("direction", "Direction", { vertical: "Vertical", horizontal: "Horizontal" })}
+    ${setting("simplify", "Simplify", { auto: "Auto", on: "On", off: "Off" })}
     ${setting("groups", "Groups", { auto: "Auto", all: "Fold", none: "Flat" })}
     ${setting("wheel", "Wheel", { scroll: "Scrolls", zoom: "Zooms" })}
     ${setting("theme", "Theme", { auto: "Auto", light: "Light", dark: "Dark" })}`;

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit/html.js";
-import type { NodeInfo, PortInfo, ValueSummary } from "../../core/types.ts";
+import type { NodeInfo, NodeSummary, PortInfo, ValueSummary } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { graphTitle } from "../format.ts";
@@ -42,7 +42,13 @@ function ports(explorer: Explorer, graph: number, title: string, list: PortInfo[
   return section(title, html`<div class="ports">${pagedList(operands, operand)}</div>`);
 }
 
-export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
+/** `layer` has the nodes that the simplified graph draws as one box with this one. */
+export function nodeDetails(
+  explorer: Explorer,
+  graph: number,
+  node: NodeInfo,
+  layer: NodeSummary[],
+) {
   const name = html`<div class="entry"><span>${breakable(node.name)}</span>${copyButton(explorer, node.name)}</div>`;
   const subgraph = ({ role, graph, name }: NodeInfo["subgraphs"][number]) =>
     rows([[role, link(graphTitle({ id: graph, name }), () => explorer.enter(graph))]]);
@@ -79,6 +85,7 @@ export function nodeDetails(explorer: Explorer, graph: number, node: NodeInfo) {
     ${node.attributes.length > 0 ? section("Attributes", properties(node.attributes)) : nothing}
     ${ports(explorer, graph, "Inputs", node.inputs)}
     ${ports(explorer, graph, "Outputs", node.outputs)}
+    ${listSection("Folded together", layer, (other) => nodeLink(explorer, graph, other))}
     ${listSection("Runs after", node.controlInputs, (other) => nodeLink(explorer, graph, other))}
     ${listSection("Source layers", node.sourceLayers, (layer) => layer)}`;
 }

@@ -1,6 +1,6 @@
 // The panel of whatever is selected: a node, a value or a tensor.
 import { nothing } from "lit/html.js";
-import type { NodeInfo, ValueInfo } from "../../core/types.ts";
+import type { NodeInfo, NodeSummary, ValueInfo } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
 import { nodeDetails } from "./node.ts";
@@ -11,6 +11,7 @@ import { findOrigin, type Origin, valueDetails } from "./value.ts";
 type Details = {
   graph: number;
   node?: NodeInfo;
+  layer?: NodeSummary[];
   value?: ValueInfo;
   tensor?: TensorView;
   origin?: Origin;
@@ -40,17 +41,27 @@ export class SelectionPanel implements Panel {
     const { selection, session } = explorer;
     if (!selection) return nothing;
     const { graph, kind, id } = selection;
-    const details = this.#details.ask([graph, kind, id, explorer.revision], async () => {
-      this.#details.value?.tensor?.stop();
-      if (kind === "node") return { graph, node: await session.node(graph, id) };
-      const value = await session.value(graph, id);
-      const tensor = value.tensor
-        ? new TensorView(explorer, graph, value, value.tensor)
-        : undefined;
-      const origin = value.captured ? await findOrigin(explorer, graph, value.name) : undefined;
-      return { graph, value, tensor, origin };
-    });
-    if (details?.node) return nodeDetails(explorer, details.graph, details.node);
+    const details = this.#details.ask(
+      [graph, kind, id, explorer.revision, explorer.canvas.scene?.simplified],
+      async () => {
+        this.#details.value?.tensor?.stop();
+        if (kind === "node") {
+          const [node, layer] = await Promise.all([
+            session.node(graph, id),
+            session.document.layerNodes(graph, id),
+          ]);
+          return { graph, node, layer };
+        }
+        const value = await session.value(graph, id);
+        const tensor = value.tensor
+          ? new TensorView(explorer, graph, value, value.tensor)
+          : undefined;
+        const origin = value.captured ? await findOrigin(explorer, graph, value.name) : undefined;
+        return { graph, value, tensor, origin };
+      },
+    );
+    if (details?.node)
+      return nodeDetails(explorer, details.graph, details.node, details.layer ?? []);
     if (!details?.value) return failure(this.#details.error);
     return valueDetails(
       explorer,
