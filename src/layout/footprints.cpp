@@ -31,8 +31,8 @@ Footprints measure_items(const BoxGraph& graph, const Dag& dag, const Grid& grid
     // An edge that runs upwards has its arrowhead where others have their label.
     if (trunk.reversed) footprint.label.height = std::max(footprint.label.height, spacing.arrow);
     // A trunk may leave off centre for as long as its label stays under the box.
-    footprint.exits =
-        std::clamp(footprint.left - footprint.label.width, 0.0, footprint.left * kUsableWidth);
+    footprint.exits = std::clamp(footprint.left - footprint.label.width, 0.0,
+                                 port_reach(footprint.left, spacing));
   }
   return footprints;
 }

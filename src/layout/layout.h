@@ -41,6 +41,7 @@ struct Spacing {
   double line_gap = 14;   // Between a line and whatever it passes.
   double label_gap = 4;   // Around a label.
   double arrow = 7;       // The straight end of an edge, where its arrowhead goes.
+  double corner = 7;      // At either end of a box's side, where no line meets it.
   double part_gap = 40;   // Between unconnected parts of the graph.
 };
 

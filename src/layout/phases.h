@@ -1,6 +1,8 @@
 // The phases of the layout and what each hands to the next. layout.cpp calls them in this order.
 #pragma once
 
+#include <algorithm>
+
 #include "layout/indexes.h"
 #include "layout/layout.h"
 
@@ -87,8 +89,10 @@ struct Ordering {
 
 Ordering reduce_crossings(const Grid& grid, const Layers& layers);
 
-// The share of a box's width that lines may use, which keeps them off rounded corners.
-inline constexpr double kUsableWidth = 0.7;
+// How far from the middle of a box lines may meet it, which keeps them off its rounded corners.
+inline double port_reach(double half_width, const Spacing& spacing) {
+  return std::max(half_width - spacing.corner, 0.0);
+}
 
 // The room that a node takes around its centre line.
 struct Footprint {

@@ -1,7 +1,8 @@
 // Gives each column its x.
 // Assumes: the ordering lists every column.
 // Guarantees: neighbours in a layer keep their order and their distance, and within that the links
-// run as little sideways as they can (Gansner et al., 1993).
+// run as little sideways as they can (Gansner et al., 1993). A main path bends only at a fork
+// or join, and only if that shortens several other lines.
 // Cost: O(items log items) to find the neighbours, then the bounded network simplex of
 // network_simplex.h.
 #include <algorithm>
@@ -14,18 +15,61 @@
 namespace netloupe::layout {
 namespace {
 
-// Positions are indexed by rank, a column's place in the ordering, so every minimum distance points
-// from a lower index to a higher one.
+constexpr uint32_t kFewestLinksAtBend = 2;
+constexpr int32_t kLinkWeight = 8;
+constexpr int32_t kMainPathWeight = 12;
+// Draws each run of a main path towards its first. Else a path that always gains by bending one way
+// would drift off sideways.
+constexpr int32_t kDriftWeight = 1;
+
+// The straight runs of the columns, each of which gets one x. They are numbered from left to right,
+// so every minimum distance points from a lower number to a higher one.
+struct Runs {
+  Indexes of_item;
+  std::vector<bool> is_main;
+  Indexes first_of_same_column;
+};
+
+Runs straight_runs(const Grid& grid, const Layers& layers, const Ordering& ordering) {
+  Indexes leaving(grid.items.size());
+  Indexes entering(grid.items.size());
+  for (const Link& link : grid.links) {
+    ++leaving[link.upper];
+    ++entering[link.lower];
+  }
+  Runs runs{Indexes(grid.items.size())};
+  Indexes bends(grid.columns.size());  // By column, down to the layer that is reached.
+  for (const uint32_t item : Groups(layers.layer_count(), grid.items, &Item::top).all()) {
+    const uint32_t column = grid.items[item].column;
+    const bool is_main = column < layers.part_count();
+    if (is_main && entering[item] >= kFewestLinksAtBend) ++bends[column];
+    runs.of_item[item] = bends[column];
+    if (is_main && leaving[item] >= kFewestLinksAtBend) ++bends[column];
+  }
+  Indexes first_run(grid.columns.size());
+  for (const uint32_t column : ordering.columns) {
+    first_run[column] = count(runs.is_main);
+    runs.is_main.resize(runs.is_main.size() + bends[column] + 1, column < layers.part_count());
+    runs.first_of_same_column.resize(runs.is_main.size(), first_run[column]);
+  }
+  for (uint32_t item = 0; item < count(grid.items); ++item) {
+    runs.of_item[item] += first_run[grid.items[item].column];
+  }
+  return runs;
+}
+
+// A rank is a column's place in the ordering.
 class Separator {
  public:
-  Separator(const Grid& grid, const Indexes& ranks, const Footprints& footprints,
+  Separator(const Grid& grid, const Indexes& ranks, const Runs& runs, const Footprints& footprints,
             const Spacing& spacing)
       : grid_(grid),
         ranks_(ranks),
+        runs_(runs),
         footprints_(footprints),
         spacing_(spacing),
         current_item_(ranks.size()),
-        last_constraint_(ranks.size(), kNone) {}
+        last_constraint_(runs.is_main.size(), kNone) {}
 
   // Two items become neighbours only where one starts, or where a third that held them apart ends.
   std::vector<Constraint> separate(uint32_t layer_count) {
@@ -60,8 +104,10 @@ class Separator {
     return static_cast<int64_t>(std::ceil(std::max(for_boxes, for_label)));
   }
 
-  void keep_apart(uint32_t left, uint32_t right) {
-    const int64_t length = distance(current_item_[left], current_item_[right]);
+  void keep_apart(uint32_t left_rank, uint32_t right_rank) {
+    const int64_t length = distance(current_item_[left_rank], current_item_[right_rank]);
+    const uint32_t left = runs_.of_item[current_item_[left_rank]];
+    const uint32_t right = runs_.of_item[current_item_[right_rank]];
     uint32_t& last = last_constraint_[left];
     if (last != kNone && constraints_[last].to == right) {
       constraints_[last].length = std::max(constraints_[last].length, length);
@@ -73,33 +119,32 @@ class Separator {
 
   const Grid& grid_;
   const Indexes& ranks_;
+  const Runs& runs_;
   const Footprints& footprints_;
   const Spacing& spacing_;
   Indexes current_item_;     // By rank.
-  Indexes last_constraint_;  // By rank, to the right.
+  Indexes last_constraint_;  // By run, to the right.
   std::vector<Constraint> constraints_;
 };
 
 // Main paths at 0, and the rest packed against them from both sides.
-Positions pack_around_main(const std::vector<Constraint>& separations, const Ordering& ordering,
-                           uint32_t main_count) {
-  const uint32_t size = count(ordering.columns);
+Positions pack_around_main(const std::vector<Constraint>& separations, const Runs& runs) {
+  const uint32_t size = count(runs.is_main);
   const Groups rightwards(size, separations, &Constraint::from);
   Positions x(size);
-  std::vector<bool> placed(size);
-  for (uint32_t rank = 0; rank < size; ++rank) {
-    if (ordering.columns[rank] < main_count) placed[rank] = true;
-    if (!placed[rank]) continue;
-    for (const uint32_t index : rightwards[rank]) {
+  std::vector<bool> placed = runs.is_main;
+  for (uint32_t run = 0; run < size; ++run) {
+    if (!placed[run]) continue;
+    for (const uint32_t index : rightwards[run]) {
       const Constraint& constraint = separations[index];
-      x[constraint.to] = std::max(x[constraint.to], x[rank] + constraint.length);
+      x[constraint.to] = std::max(x[constraint.to], x[run] + constraint.length);
       placed[constraint.to] = true;
     }
   }
-  for (uint32_t rank = size; rank-- > 0;) {
-    if (placed[rank]) continue;
-    for (const uint32_t index : rightwards[rank]) {
-      x[rank] = std::min(x[rank], x[separations[index].to] - separations[index].length);
+  for (uint32_t run = size; run-- > 0;) {
+    if (placed[run]) continue;
+    for (const uint32_t index : rightwards[run]) {
+      x[run] = std::min(x[run], x[separations[index].to] - separations[index].length);
     }
   }
   return x;
@@ -111,22 +156,27 @@ Centers place_columns(const Grid& grid, const Layers& layers, const Ordering& or
                       const Footprints& footprints, const Spacing& spacing) {
   Indexes ranks(grid.columns.size());
   for (uint32_t rank = 0; rank < count(ranks); ++rank) ranks[ordering.columns[rank]] = rank;
+  const Runs runs = straight_runs(grid, layers, ordering);
 
   std::vector<Constraint> constraints =
-      Separator(grid, ranks, footprints, spacing).separate(layers.layer_count());
-  Positions x = pack_around_main(constraints, ordering, layers.part_count());
+      Separator(grid, ranks, runs, footprints, spacing).separate(layers.layer_count());
+  Positions x = pack_around_main(constraints, runs);
   for (const Link& link : grid.links) {
-    const uint32_t upper = ranks[grid.items[link.upper].column];
-    const uint32_t lower = ranks[grid.items[link.lower].column];
-    if (upper != lower) constraints.push_back({upper, lower, 0, 1, false});
+    const uint32_t upper = runs.of_item[link.upper];
+    const uint32_t lower = runs.of_item[link.lower];
+    const int32_t weight =
+        runs.is_main[upper] && runs.is_main[lower] ? kMainPathWeight : kLinkWeight;
+    if (upper != lower) constraints.push_back({upper, lower, 0, weight, false});
+  }
+  for (uint32_t run = 0; run < count(x); ++run) {
+    const uint32_t first = runs.first_of_same_column[run];
+    if (first != run) constraints.push_back({first, run, 0, kDriftWeight, false});
   }
   network_simplex(constraints, x);
 
   Centers centers;
   centers.of_item.reserve(grid.items.size());
-  for (const Item& item : grid.items) {
-    centers.of_item.push_back(static_cast<double>(x[ranks[item.column]]));
-  }
+  for (const uint32_t run : runs.of_item) centers.of_item.push_back(static_cast<double>(x[run]));
   return centers;
 }
 

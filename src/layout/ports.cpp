@@ -83,7 +83,7 @@ Ports assign_ports(const Dag& dag, const Grid& grid, const Footprints& footprint
   const Groups entering(count(grid.items), grid.links, &Link::lower);
   for (uint32_t item = 0; item < count(grid.items); ++item) {
     lines.assign(entering[item].begin(), entering[item].end());
-    const double reach = lines.size() > 1 ? footprints[item].left * kUsableWidth : 0;
+    const double reach = port_reach(footprints[item].left, spacing);
     spread_arrows(lines, placement.x[item], reach, spacing, ports.entry_of_link);
   }
   return ports;
