@@ -50,8 +50,13 @@ std::vector<Needs> measure_layers(const Grid& grid, const Layers& layers, const 
   return needs;
 }
 
+// An arrowhead on a straight line can stand beside the line's label.
+double arrow_room(const Needs& needs, const Spacing& spacing) {
+  return needs.sideways == 0 && needs.labels > 0 ? spacing.arrow / 2 : spacing.arrow;
+}
+
 double turn_height(const Needs& needs, const Spacing& spacing) {
-  const double spare = spacing.layer_gap - needs.labels - spacing.arrow;
+  const double spare = spacing.layer_gap - needs.labels - arrow_room(needs, spacing);
   if (needs.sideways == 0) return std::max(spare, kLeastTurn);
   const double slope = kSlopePerLine * std::min(needs.turning_lines, kLinesWithSlope);
   const double rise =
@@ -108,7 +113,7 @@ Placement stack_layers(const Grid& grid, const Layers& layers, const Centers& ce
       band.middle = top + (needs[layer].boxes / 2);
       band.turn_start = parts[part].height + needs[layer].labels;
       band.turn_end = band.turn_start + turn_height(needs[layer], spacing);
-      top = band.turn_end + spacing.arrow;
+      top = band.turn_end + arrow_room(needs[layer], spacing);
     }
   }
   for (uint32_t item = 0; item < count(grid.items); ++item) {

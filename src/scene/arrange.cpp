@@ -13,9 +13,9 @@ namespace netloupe::scene {
 namespace {
 
 constexpr double kFramePadding = 12;
-constexpr double kFrameHeader = 32;
+constexpr double kFrameHeader = 30;
 constexpr layout::Spacing kSpacing{
-    .layer_gap = 20, .box_gap = 18, .line_gap = 12, .label_gap = 4, .arrow = 6};
+    .layer_gap = 18, .box_gap = 18, .line_gap = 12, .label_gap = 4, .arrow = 6};
 // A box widens for the arrowheads of up to this many edges. More of them share arrowheads.
 constexpr uint32_t kMostSeparateArrows = 8;
 constexpr double kWidthPerArrow = 14;

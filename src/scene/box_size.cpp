@@ -34,7 +34,7 @@ double row_width(const Scene& scene, const Box& box, const BoxText& text, const 
   const double right = text_width(row.right, kRowFont);
   switch (row.kind) {
     case RowKind::kTitle:
-      return text_width(row.left, kTitleFont) + (right > 0 ? kSummaryGap + right : 0) +
+      return (text.exception.width > 0 ? kBadgeMargin : 0) + text_width(row.left, kTitleFont) + (right > 0 ? kSummaryGap + right : 0) +
              text.exception.width + text.more.width + 2 * side_room(box.kind);
     case RowKind::kDetail:
       return text_width(row.left, kRowFont) +
@@ -51,12 +51,12 @@ double row_width(const Scene& scene, const Box& box, const BoxText& text, const 
 
 double row_height(RowKind kind) {
   switch (kind) {
-    case RowKind::kTitle: return 20;
+    case RowKind::kTitle: return 18;
     case RowKind::kSubgraph:
     case RowKind::kMembers: return 16;
-    case RowKind::kActivation: return 14;
+    case RowKind::kActivation: return 13;
     case RowKind::kMix: return 10;
-    default: return 12;
+    default: return 11;
   }
 }
 
@@ -74,7 +74,7 @@ BoxText box_text(const Scene& scene, BoxId box) {
   double top = 0;
   bool in_table = false;
   for (Row& row : text.rows) {
-    if (is_table_row(row.kind) != in_table) top += kSectionGap;
+    if (is_table_row(row.kind) != in_table) top += in_table ? kSectionGap : 1;
     in_table = is_table_row(row.kind);
     row.top = top;
     row.height = row_height(row.kind);
@@ -83,7 +83,7 @@ BoxText box_text(const Scene& scene, BoxId box) {
   }
   const bool is_pill = subject.kind != BoxKind::kNode && text.rows.back().kind == RowKind::kDetail;
   // An even width puts the middle, where edges meet the box, on a whole pixel.
-  text.size = {2 * std::ceil(width / 2), top + (in_table || is_pill ? kSectionGap : 0)};
+  text.size = {2 * std::ceil(width / 2), top + (in_table || is_pill ? kSectionGap + 1 : 0)};
   return text;
 }
 

@@ -16,7 +16,7 @@ using ops::Param;
 
 constexpr size_t kLongestSummary = 36;
 // A bound from here on means "to the end".
-constexpr double kEndless = INT32_MAX;
+constexpr double kEndless = 999'999'999;
 
 const Shape* shape_of_value(const Graph& graph, ValueId id) {
   return id != kNone && graph.values[id].shape ? &*graph.values[id].shape : nullptr;

@@ -27,19 +27,19 @@ void each_numbered_scope(std::string_view name, const auto& mention) {
   }
 }
 
-void each_mention(const Graph& graph, const Sequence& sequence, const Run& run,
-                  const auto& mention) {
+void each_mention(const Graph& graph, const Step& step, const auto& mention) {
+  const Node& node = graph.nodes[step.main];
+  each_numbered_scope(node.name, mention);
+  if (!node.outputs.empty() && !node.outputs[0].values.empty()) {
+    each_numbered_scope(graph.values[node.outputs[0].values[0]].name, mention);
+  }
+  for (const ValueId weight : step.weights(graph)) each_numbered_scope(graph.values[weight].name, mention);
+}
+
+void each_mention(const Graph& graph, const Sequence& sequence, const Run& run, const auto& mention) {
   const uint32_t stride = 1 + run.size() / kMostStepsRead;
   for (uint32_t position = run.begin; position < run.end; position += stride) {
-    const Step& step = sequence.steps[position];
-    const Node& node = graph.nodes[step.main];
-    each_numbered_scope(node.name, mention);
-    if (!node.outputs.empty() && !node.outputs[0].values.empty()) {
-      each_numbered_scope(graph.values[node.outputs[0].values[0]].name, mention);
-    }
-    for (const ValueId weight : step.weights(graph)) {
-      each_numbered_scope(graph.values[weight].name, mention);
-    }
+    each_mention(graph, sequence.steps[position], mention);
   }
 }
 
@@ -118,6 +118,14 @@ std::vector<std::string> numbered_titles(const Graph& graph, const Sequence& seq
     if (!stem_of(title).empty()) titles[run] = title;
   }
   return titles;
+}
+
+std::string_view first_numbered_scope(const Graph& graph, const Step& step) {
+  std::string_view first;
+  each_mention(graph, step, [&](std::string_view scope) {
+    if (first.empty()) first = scope;
+  });
+  return first;
 }
 
 std::string_view stem_of(std::string_view title) {

@@ -1,8 +1,10 @@
 #include "view/groups/repeats.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "model/builder.h"
+#include "view/groups/names.h"
 
 namespace netloupe::view {
 namespace {
@@ -30,7 +32,7 @@ struct Repeats::Recurrence {
   }
 };
 
-Repeats::Repeats(const Graph& graph, const Sequence& sequence) : sequence_(sequence) {
+Repeats::Repeats(const Graph& graph, const Sequence& sequence) : graph_(graph), sequence_(sequence) {
   NameIndex index;
   for (const Step& step : sequence.steps) {
     types_.push_back(index.insert(step.label(graph), static_cast<uint32_t>(types_.size())));
@@ -63,6 +65,21 @@ Repeats::Recurrence Repeats::widest_recurrence(const Run& within) const {
   return widest;
 }
 
+// For each position of the run, whether the named steps on both sides share a numbered scope.
+std::vector<bool> Repeats::splits_scope(const Run& run) const {
+  std::vector<bool> splits(run.size());
+  std::string_view latest;
+  uint32_t after_latest = 0;
+  for (uint32_t offset = 0; offset < run.size(); ++offset) {
+    const std::string_view scope = first_numbered_scope(graph_, sequence_.steps[run.begin + offset]);
+    if (scope.empty()) continue;
+    if (scope == latest) std::fill(splits.begin() + after_latest, splits.begin() + offset + 1, true);
+    latest = scope;
+    after_latest = offset + 1;
+  }
+  return splits;
+}
+
 // How far before its motif a block starts.
 uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) const {
   // The last block should end no later than the repetition does.
@@ -74,16 +91,30 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
     ++repeated;
   }
 
+  // Nor should the first start before it does.
+  const uint32_t first = recurrence.positions[0];
+  const uint32_t second = recurrence.positions[1];
+  uint32_t preceding = 0;
+  while (first - preceding > within.begin && types_[first - preceding - 1] == types_[second - preceding - 1]) {
+    ++preceding;
+  }
+  // One meeting of two blocks stands for all.
+  const Run sample{first, std::min(recurrence.positions[2] + recurrence.period, within.end)};
+  const std::vector<bool> splits = splits_scope(sample);
+
+  const uint32_t least_lead = recurrence.period - repeated;
   uint32_t best = 0;
-  uint64_t fewest_crossing = UINT64_MAX;
-  for (uint32_t lead = recurrence.period - repeated; lead < recurrence.period; ++lead) {
+  std::tuple<bool, bool, uint64_t> least_cost{true, true, UINT64_MAX};
+  for (uint32_t lead = 0; lead < recurrence.period; ++lead) {
     uint64_t crossing = 0;
     for (size_t index = 1; index < recurrence.positions.size(); ++index) {
-      crossing +=
-          sequence_.cut[recurrence.positions[index] - std::min(lead, recurrence.positions[index])];
+      crossing += sequence_.cut[recurrence.positions[index] - std::min(lead, recurrence.positions[index])];
     }
-    if (crossing < fewest_crossing) {
-      fewest_crossing = crossing;
+    const bool is_misplaced = lead < least_lead || (least_lead <= preceding && lead > preceding);
+    const uint32_t meeting = recurrence.positions[2] - std::min(lead, recurrence.positions[2] - first);
+    const std::tuple<bool, bool, uint64_t> cost{splits[meeting - first], is_misplaced, crossing};
+    if (cost < least_cost) {
+      least_cost = cost;
       best = lead;
     }
   }

@@ -10,7 +10,8 @@ class Repeats {
   Repeats(const Graph& graph, const Sequence& sequence);
 
   // The blocks of the repetition that covers most of the run, in order; none if
-  // nothing repeats. Blocks may differ a little, and meet where the fewest edges cross.
+  // nothing repeats. Blocks may differ a little, and meet where their names change, or else
+  // where the fewest edges cross.
   std::vector<Run> find(const Run& within) const;
 
  private:
@@ -18,6 +19,9 @@ class Repeats {
   Recurrence widest_recurrence(const Run& within) const;
   uint32_t best_lead(const Recurrence& recurrence, const Run& within) const;
 
+  std::vector<bool> splits_scope(const Run& run) const;
+
+  const Graph& graph_;
   const Sequence& sequence_;
   std::vector<uint32_t> types_;  // By position.
 };

@@ -5,7 +5,7 @@ import { classes, escaped, tag } from "./xml.ts";
 
 const PADDING = 7;
 const RADIUS = 5;
-const TERMINAL_RADIUS = 10;
+const TERMINAL_RADIUS = 9;
 const SUMMARY_GAP = 6;
 const BADGE_HEIGHT = 12;
 /** An exported picture has this much room beside the scene. */
@@ -49,7 +49,7 @@ function badgesWidth(box: Box): number {
 
 function rowText(box: Box, row: Row, element: "text" | "tspan"): string {
   // Lines under the title tuck up against it.
-  const lift = row.kind === "detail" ? 3 : 0;
+  const lift = row.kind === "detail" ? 1 : 0;
   const y = box.y + row.top + Math.floor(row.height / 2) + 4 - lift;
   const words = (name: string, x: number, text: string, more = "") =>
     text && tag(element, { class: name || undefined, x: box.x + x, y }, escaped(text) + more);
@@ -132,7 +132,7 @@ function badge(name: string, { text, width }: BadgeItem, x: number, y: number): 
 
 function titleBadges(box: Box): string {
   const right = box.x + box.width - (box.kind === "group" ? 21 : 3);
-  const y = box.y + 4;
+  const y = box.y + 3;
   return (
     (box.exception ? badge("unusual", box.exception, right - badgesWidth(box), y) : "") +
     (box.more ? badge("nl-more", box.more, right - box.more.width, y) : "")
@@ -164,7 +164,7 @@ function decoration(box: Box): string {
   const tint =
     band(box, "nl-tint", 0, heading ? heading.top + heading.height : 0) + titleBadges(box);
   if (box.kind === "node") return tint;
-  const minus = `M${box.x + box.width - 17} ${box.y + 10}h8`;
+  const minus = `M${box.x + box.width - 17} ${box.y + 9}h8`;
   const d = box.kind === "tab" ? minus : `${minus}m-4-4v8`;
   return tint + tag("path", { class: "nl-sign", d });
 }

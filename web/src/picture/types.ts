@@ -13,7 +13,7 @@ export type { Annotation, Annotations, SceneInfo };
 /** src/scene/records.h says what each means. Without `simplify`, nothing is simplified. */
 export type ViewOptions = Required<Omit<SceneOptions, "simplify">> & Pick<SceneOptions, "simplify">;
 
-export const defaultViewOptions: Readonly<Required<ViewOptions>> = {
+export const defaultViewOptions: Readonly<ViewOptions> = {
   attributes: false,
   weights: true,
   names: false,
