@@ -9,6 +9,7 @@ namespace netloupe::scene {
 namespace {
 
 constexpr size_t kMostRows = 12;  // Of each kind.
+constexpr size_t kLongestEndName = 41;
 constexpr size_t kMostMemberCells = 128;
 
 Row& add_row(BoxText& text, RowKind kind, std::string_view left, std::string_view right = {},
@@ -36,13 +37,21 @@ std::string nodes_text(size_t count) {
   return cat(count_text(count), count == 1 ? " node" : " nodes");
 }
 
+// A model without its weights may know of one only that it exists.
+bool is_worth_a_row(const Value& weight) {
+  const auto is_unknown = [](const Dim& dim) { return dim.is_unknown(); };
+  const bool has_data = weight.tensor && weight.tensor->unavailable.empty();
+  return has_data || !weight.shape || weight.shape->empty() ||
+         !std::ranges::all_of(*weight.shape, is_unknown);
+}
+
 // The parameters are left out where the title tells them.
 void add_weights(BoxText& text, const Scene& scene, NodeId user, bool with_parameters) {
   RowLimit limit;
   for (const Port& port : scene.graph->nodes[user].inputs) {
     if (port.implicit) continue;
     for (const ValueId id : port.values) {
-      if (!scene.is_row(id)) continue;
+      if (!scene.is_row(id) || !is_worth_a_row(scene.graph->values[id])) continue;
       if (!with_parameters && scene.op_of(user).role_of(id) == ops::OperandRole::kParameter)
         continue;
       if (!limit.has_room()) continue;
@@ -58,7 +67,7 @@ void add_weights(BoxText& text, const Scene& scene, NodeId user, bool with_param
 void add_weights(BoxText& text, const Scene& scene, const simplify::Box& layer) {
   RowLimit limit;
   for (const simplify::Weight& weight : layer.weights) {
-    if (!limit.has_room()) continue;
+    if (!is_worth_a_row(scene.graph->values[weight.stored]) || !limit.has_room()) continue;
     add_row(text, RowKind::kWeight, weight.name, weight_text(scene, weight), weight.stored);
   }
   limit.finish(text);
@@ -94,7 +103,9 @@ void describe_node(BoxText& text, const Scene& scene, NodeId id) {
   const bool is_pattern = layer && layer->is_pattern;
   const OpSummary summary =
       is_pattern ? OpSummary{} : summarize_op(*scene.graph, node, scene.op_of(id));
-  text.rows[0].right = printable(summary.text);
+  // In the simplified graph, the label below a reshape says enough.
+  const bool is_redundant = layer && layer->op == ops::Op::kReshape && scene.options.shapes;
+  if (!is_redundant) text.rows[0].right = printable(summary.text);
   for (const NodeId each : layer ? std::span(layer->nodes) : std::span<const NodeId>(&id, 1)) {
     const std::string& device = scene.graph->nodes[each].device;
     if (!device.empty() && device != scene.usual_device)
@@ -115,7 +126,8 @@ void describe_terminal(BoxText& text, const Scene& scene, const Box& box) {
   const Value& value = scene.graph->values[box.id];
   std::string title = value.name;
   if (title.empty()) title = box.kind == BoxKind::kOutput ? "output" : "input";
-  if (box.values > 1) title = cat(view::without_numbers(title), " ×", box.values);
+  title = shown_text(box.values > 1 ? view::without_numbers(title) : title, kLongestEndName);
+  if (box.values > 1) title += cat(" ×", box.values);
   add_row(text, RowKind::kTitle, title);
   if (!scene.options.shapes) return;
   const std::string detail = cat(value.type_text(), " ", short_shape_text(value));

@@ -31,7 +31,8 @@ std::string list_text(const Ints& numbers, std::string_view separator) {
 // Empty if all are 1, and one number if all are equal.
 std::string factor_text(std::string_view prefix, const Ints& factors) {
   if (factors.empty()) return {};
-  if (std::ranges::count(factors, factors[0]) != std::ssize(factors)) return cat(prefix, list_text(factors, "×"));
+  if (std::ranges::count(factors, factors[0]) != std::ssize(factors))
+    return cat(prefix, list_text(factors, "×"));
   return factors[0] == 1 ? "" : cat(prefix, factors[0]);
 }
 
@@ -40,7 +41,8 @@ void append_part(std::string& text, std::string_view part) {
 }
 
 // Empty unless the weight agrees with the data's and the output's shapes, if it is known at all.
-std::string channels_text(const Graph& graph, const Node& node, const CanonicalOp& op, int64_t groups) {
+std::string channels_text(const Graph& graph, const Node& node, const CanonicalOp& op,
+                          int64_t groups) {
   const Shape* data = shape_of_value(graph, op.operand(0));
   const std::vector<ValueId> results = node.results();
   const Shape* output = results.empty() ? nullptr : shape_of_value(graph, results[0]);
@@ -55,6 +57,8 @@ std::string channels_text(const Graph& graph, const Node& node, const CanonicalO
   if (axes && !axes->groups && !op.flag(Param::kTransposed)) {
     if ((*shape_of_value(graph, op.operand(1)))[axes->outputs].size != outputs) return {};
   }
+  if (lowercase(node.title()).contains("depthwise") && groups == inputs)
+    return cat(inputs, "→", outputs);
   if (groups > 1 && groups == inputs && groups == outputs) return cat(inputs, " depthwise");
   return cat(inputs, "→", outputs, groups > 1 ? cat(", ", groups, " groups") : "");
 }
@@ -67,7 +71,8 @@ std::string window_text(const Graph& graph, const Node& node, const CanonicalOp&
                factor_text(op.flag(Param::kTransposed) ? " up " : " /", window.strides));
   }
   append_part(text, factor_text("dilated ", window.dilations));
-  if (op.op == Op::kConvolution) append_part(text, channels_text(graph, node, op, window.groups.value_or(1)));
+  if (op.op == Op::kConvolution)
+    append_part(text, channels_text(graph, node, op, window.groups.value_or(1)));
   return text;
 }
 
@@ -93,11 +98,13 @@ std::string range_text(const CanonicalOp& op, size_t index) {
   const double start = item(Param::kStarts, 0);
   const double end = item(Param::kEnds, NAN);
   const double step = item(Param::kSteps, 1);
-  if (std::isnan(start + end + step) || std::abs(start) >= kEndless || std::abs(step) >= kEndless) return {};
+  if (std::isnan(start + end + step) || std::abs(start) >= kEndless || std::abs(step) >= kEndless)
+    return {};
   if (is_masked(Param::kShrinkMask)) return cat(std::llround(start));
   const bool from_first = is_masked(Param::kBeginMask) || (start == 0 && step > 0);
   const bool is_endless = step > 0 ? end >= kEndless : end <= -kEndless;
-  const bool to_last = is_masked(Param::kEndMask) || is_endless || (end == 0 && op.flag(Param::kZeroIsEnd));
+  const bool to_last =
+      is_masked(Param::kEndMask) || is_endless || (end == 0 && op.flag(Param::kZeroIsEnd));
   if (!to_last && std::abs(end) >= kEndless) return {};
   return cat(from_first ? "" : cat(std::llround(start)), ":", to_last ? "" : cat(std::llround(end)),
              step == 1 ? "" : cat(":", std::llround(step)));
@@ -112,8 +119,11 @@ std::string slice_text(const Graph& graph, const CanonicalOp& op) {
   for (const Param mask : {Param::kBeginMask, Param::kEndMask, Param::kShrinkMask}) {
     if (!(std::abs(op.number(mask, 0).value_or(NAN)) < kEndless)) return {};
   }
-  const bool moves_axes = op.number(Param::kEllipsisMask, 0) != 0 || op.number(Param::kNewAxisMask, 0) != 0;
-  if (!data || data->size() > kHighestRank || !axes || count == 0 || count > data->size() || moves_axes) return {};
+  const bool moves_axes =
+      op.number(Param::kEllipsisMask, 0) != 0 || op.number(Param::kNewAxisMask, 0) != 0;
+  if (!data || data->size() > kHighestRank || !axes || count == 0 || count > data->size() ||
+      moves_axes)
+    return {};
   if (!axes->empty() && axes->size() != count) return {};
 
   std::vector<std::string> ranges(data->size(), ":");
@@ -128,18 +138,29 @@ std::string slice_text(const Graph& graph, const CanonicalOp& op) {
   return cat("[", join(ranges, ", "), "]");
 }
 
+// A reshape's target as the file gives it, if that is a constant.
+std::string target_text(const Graph& graph, const Node& node) {
+  const std::vector<ValueId> operands = node.operands();
+  if (operands.size() != 2 || operands[1] == kNone) return {};
+  return numbers_text(graph.values[operands[1]]);
+}
+
 std::string clip_text(const CanonicalOp& op) {
   const ops::Activation clip = *ops::as_activation(op);
-  if (!clip.alpha || !clip.beta || (clip.op != Op::kClip) || (!op.has(Param::kMin) && !op.has(Param::kMax))) return {};
+  if (!clip.alpha || !clip.beta || (clip.op != Op::kClip) ||
+      (!op.has(Param::kMin) && !op.has(Param::kMax)))
+    return {};
   return cat(real_number_text(*clip.alpha), " to ", real_number_text(*clip.beta));
 }
 
 // One of the resolved parameters, after a caption; empty if it is unknown.
-std::string parameter_text(const Graph& graph, const CanonicalOp& op, const char* name, const char* caption = "") {
+std::string parameter_text(const Graph& graph, const CanonicalOp& op, const char* name,
+                           const char* caption = "") {
   const Attributes parameters = ops::resolved_parameters(graph, op);
   const Datum& value = find(parameters, name);
   if (const auto* number = value.get<double>()) return caption + real_number_text(*number);
-  const std::string text = value.as_text().empty() ? list_text(value.as_ints(), ", ") : std::string(value.as_text());
+  const std::string text =
+      value.as_text().empty() ? list_text(value.as_ints(), ", ") : std::string(value.as_text());
   return text.empty() ? "" : caption + text;
 }
 
@@ -150,6 +171,7 @@ OpSummary full_summary(const Graph& graph, const Node& node, const CanonicalOp& 
     case Op::kDense:
     case Op::kMatmul: return {product_text(graph, op)};
     case Op::kTranspose: return {parameter_text(graph, op, "order"), true};
+    case Op::kReshape: return {target_text(graph, node), true};
     case Op::kSlice: return {slice_text(graph, op), true};
     case Op::kClip: return {clip_text(op), true};
     case Op::kConcat:
@@ -174,7 +196,8 @@ OpSummary full_summary(const Graph& graph, const Node& node, const CanonicalOp& 
 OpSummary summarize_op(const Graph& graph, const Node& node, const CanonicalOp& op) {
   OpSummary summary = full_summary(graph, node, op);
   // A summary with its middle left out would mislead.
-  return summary.text.empty() || summary.text.size() > kLongestSummary ? OpSummary{} : std::move(summary);
+  return summary.text.empty() || summary.text.size() > kLongestSummary ? OpSummary{}
+                                                                       : std::move(summary);
 }
 
 }  // namespace netloupe::scene

@@ -40,21 +40,6 @@ std::optional<double> single_real(const Value& value) {
   }
 }
 
-// A single number, or a short list of integers such as a shape or axes; else empty.
-std::string numbers_text(const Value& value) {
-  if (!is_quick_to_read(value)) return {};
-  if (is_float(value.tensor->type) || value.quantization) {
-    const std::optional<double> number = single_real(value);
-    return number ? real_number_text(*number) : "";
-  }
-  if (!is_integer(value.tensor->type) || value.tensor->dims.size() > 1) return {};
-  std::string text;
-  for (const int64_t number : read_ints(value.tensor, kMostShownIntegers).value_or(Ints{})) {
-    text += cat(text.empty() ? "" : ", ", integer_text(number));
-  }
-  return text.size() <= kLongestCell ? text : "";
-}
-
 // "f32" for "float32", as compilers write it.
 std::string short_type_text(const Value& value) {
   std::string text = replaced(value.type_text(), "float", "f");
@@ -76,7 +61,8 @@ std::string real_number_text(double number) {
 }
 
 std::string LinearScale::text() const {
-  return cat("scale ", real_number_text(scale), zero_point == 0 ? "" : ", zero " + real_number_text(zero_point));
+  return cat("scale ", real_number_text(scale),
+             zero_point == 0 ? "" : ", zero " + real_number_text(zero_point));
 }
 
 std::optional<LinearScale> operand_scale(const Graph& graph, const Node& node) {
@@ -88,7 +74,8 @@ std::optional<LinearScale> operand_scale(const Graph& graph, const Node& node) {
   if (operands.size() == 2 || operands[2] == kNone) return LinearScale{*scale};
   // Two floats would be the ends of a range.
   const Value& offset = graph.values[operands[2]];
-  const std::optional<double> zero_point = is_integer(offset.type) ? single_real(offset) : std::nullopt;
+  const std::optional<double> zero_point =
+      is_integer(offset.type) ? single_real(offset) : std::nullopt;
   if (!zero_point) return std::nullopt;
   return LinearScale{*scale, *zero_point};
 }
@@ -99,7 +86,8 @@ std::optional<LinearScale> scale_of(const Scene& scene, ValueId id) {
     const Floats& zero_point = value.quantization->zero_point;
     return LinearScale{value.quantization->scale[0], zero_point.empty() ? 0 : zero_point[0]};
   }
-  if (value.producer == kNone || scene.op_of(value.producer).op != ops::Op::kQuantize) return std::nullopt;
+  if (value.producer == kNone || scene.op_of(value.producer).op != ops::Op::kQuantize)
+    return std::nullopt;
   return operand_scale(*scene.graph, scene.graph->nodes[value.producer]);
 }
 
@@ -112,6 +100,20 @@ std::string short_shape_text(const Value& value) {
     shortened.push_back({dim.size, shown_text(dim.symbol, kLongestSymbol)});
   }
   return shape_text(shortened);
+}
+
+std::string numbers_text(const Value& value) {
+  if (!is_quick_to_read(value)) return {};
+  if (is_float(value.tensor->type) || value.quantization) {
+    const std::optional<double> number = single_real(value);
+    return number ? real_number_text(*number) : "";
+  }
+  if (!is_integer(value.tensor->type) || value.tensor->dims.size() > 1) return {};
+  std::string text;
+  for (const int64_t number : read_ints(value.tensor, kMostShownIntegers).value_or(Ints{})) {
+    text += cat(text.empty() ? "" : ", ", integer_text(number));
+  }
+  return text.size() <= kLongestCell ? text : "";
 }
 
 std::string weight_text(const Value& value) {
@@ -132,14 +134,17 @@ std::string weight_text(const Scene& scene, const simplify::Weight& weight) {
     return op.operands.empty() || op.operand(0) == weight.stored ? weight_text(stored) : fallback;
   }
   if (op.operand(0) != weight.stored) return fallback;
-  const bool widens = op.op == ops::Op::kCast && is_float(operand.type) && bit_width(operand.type) >= bit_width(stored.type);
+  const bool widens = op.op == ops::Op::kCast && is_float(operand.type) &&
+                      bit_width(operand.type) >= bit_width(stored.type);
   if (widens && !stored.quantization) return weight_text(stored);
   if (op.op != ops::Op::kDequantize) return fallback;
   const Node& converter = scene.graph->nodes[operand.producer];
-  if (stored.quantization || (is_float(stored.type) && converter.operands().size() == 1)) return weight_text(stored);
+  if (stored.quantization || (is_float(stored.type) && converter.operands().size() == 1))
+    return weight_text(stored);
   const std::optional<double> number = single_real(stored);
   const std::optional<LinearScale> scale = operand_scale(*scene.graph, converter);
-  return number && scale ? real_number_text(scale->scale * (*number - scale->zero_point)) : fallback;
+  return number && scale ? real_number_text(scale->scale * (*number - scale->zero_point))
+                         : fallback;
 }
 
 Size Caption::size() const {

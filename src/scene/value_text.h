@@ -26,12 +26,15 @@ struct LinearScale {
   std::string text() const;
 };
 
-// Of a node that quantises or dequantises, if its further operands are one scale and one zero point.
+// Of a node that quantises or dequantises, if its further operands are one scale and one zero
+// point.
 std::optional<LinearScale> operand_scale(const Graph& graph, const Node& node);
 // Of a value with one scale: its own, or that of the node that quantises it.
 std::optional<LinearScale> scale_of(const Scene& scene, ValueId value);
 
-// The numbers of a small constant; else its type and shape, as in "f32[64×3×7×7]".
+// A single number, or a short list of integers such as a shape or axes; else empty.
+std::string numbers_text(const Value& value);
+// Those numbers; else the constant's type and shape, as in "f32[64×3×7×7]".
 std::string weight_text(const Value& value);
 // The same for a constant that is converted on its way to the node that uses it.
 std::string weight_text(const Scene& scene, const simplify::Weight& weight);

@@ -5,9 +5,9 @@
 namespace netloupe::view {
 namespace {
 
-// "auto" simplifies a graph that doesn't fit a screen or two, if that saves a fifth of its boxes.
+// "auto" simplifies a graph that doesn't fit a screen or two, if that saves enough of its boxes.
 constexpr size_t kMostNodesUnsimplified = 40;
-constexpr double kLeastFoldedShare = 0.2;
+constexpr double kLeastFoldedShare = 0.15;
 // "auto" groups a graph beyond the first size; beyond the second, if it is mostly one stack.
 constexpr size_t kMostNodesUngrouped = 1000;
 constexpr size_t kMostLayersUnstacked = 128;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "view/groups/names.h"
+
 namespace netloupe::view {
 namespace {
 
@@ -15,6 +17,14 @@ uint32_t box_count(const Run& whole, const Runs& parts) {
   uint32_t count = whole.size();
   for (const Run& part : parts) count -= part.size() - 1;
   return count;
+}
+
+// Such as "layers.3/" and "layers.4/".
+bool are_numbered_alike(const Run& first, const Run& second) {
+  const auto stem = [](std::string_view scope) {
+    return stem_of(scope.substr(0, scope.size() - 1));
+  };
+  return !stem(first.scope).empty() && stem(first.scope) == stem(second.scope);
 }
 
 }  // namespace
@@ -35,6 +45,48 @@ Runs Partitioner::telling_scopes(const Run& whole, std::string_view prefix, uint
   return result;
 }
 
+bool Partitioner::same_labels(uint32_t first, uint32_t second, uint32_t count) const {
+  for (uint32_t offset = 0; offset < count; ++offset) {
+    if (sequence_.steps[first + offset].label(graph_) !=
+        sequence_.steps[second + offset].label(graph_))
+      return false;
+  }
+  return true;
+}
+
+// Exporters often leave a layer's residual sum without a name. Numbered scopes share out the steps
+// between them, and the first and the last take in the like of what their neighbours did.
+void Partitioner::close_gaps(Runs& scopes, const Run& whole) const {
+  const Runs named = scopes;
+  const auto follows = [&](size_t index) {
+    return index > 0 && index < named.size() &&
+           are_numbered_alike(named[index - 1], named[index]) &&
+           named[index].begin - named[index - 1].end <= named[index].size();
+  };
+  for (size_t index = 1; index < scopes.size(); ++index) {
+    if (!follows(index)) continue;
+    uint32_t narrowest = named[index - 1].end;
+    for (uint32_t position = narrowest; position <= named[index].begin; ++position) {
+      if (sequence_.cut[position] < sequence_.cut[narrowest]) narrowest = position;
+    }
+    scopes[index - 1].end = scopes[index].begin = narrowest;
+  }
+  for (size_t index = 0; index < scopes.size(); ++index) {
+    Run& scope = scopes[index];
+    if (follows(index + 1) && !follows(index)) {
+      const uint32_t head = named[index + 1].begin - scopes[index + 1].begin;
+      const uint32_t room = scope.begin - (index > 0 ? scopes[index - 1].end : whole.begin);
+      if (head <= room && same_labels(scope.begin - head, scopes[index + 1].begin, head))
+        scope.begin -= head;
+    } else if (follows(index) && !follows(index + 1)) {
+      const uint32_t tail = scopes[index - 1].end - named[index - 1].end;
+      const uint32_t room =
+          (index + 1 < scopes.size() ? scopes[index + 1].begin : whole.end) - scope.end;
+      if (tail <= room && same_labels(scope.end, named[index - 1].end, tail)) scope.end += tail;
+    }
+  }
+}
+
 // Appends blocks for whatever repeats in the run.
 void Partitioner::append_blocks(const Run& loose, uint32_t depth, Runs& parts) const {
   if (loose.size() <= kComfortableRun || depth > kDeepestGroup) return;
@@ -52,7 +104,8 @@ void Partitioner::append_blocks(const Run& loose, uint32_t depth, Runs& parts) c
 Runs Partitioner::scopes_and_blocks(const Run& whole, std::string_view prefix, bool is_top) const {
   Runs mixed;
   uint32_t position = whole.begin;
-  const Runs scopes = telling_scopes(whole, prefix, 0);
+  Runs scopes = telling_scopes(whole, prefix, 0);
+  close_gaps(scopes, whole);
   for (const Run& scope : scopes) {
     append_blocks({position, scope.begin}, 0, mixed);
     mixed.push_back(scope);

@@ -20,17 +20,20 @@ struct Partition {
 class Partitioner {
  public:
   Partitioner(const Graph& graph, const Sequence& sequence)
-      : sequence_(sequence), scopes_(graph, sequence), repeats_(graph, sequence) {}
+      : graph_(graph), sequence_(sequence), scopes_(graph, sequence), repeats_(graph, sequence) {}
 
   // `prefix` is the scope around the run.
   Partition partition(const Run& whole, std::string_view prefix, bool is_top) const;
 
  private:
   Runs telling_scopes(const Run& whole, std::string_view prefix, uint32_t depth) const;
+  bool same_labels(uint32_t first, uint32_t second, uint32_t count) const;
+  void close_gaps(Runs& scopes, const Run& whole) const;
   void append_blocks(const Run& loose, uint32_t depth, Runs& parts) const;
   Runs scopes_and_blocks(const Run& whole, std::string_view prefix, bool is_top) const;
   void append_leftovers(Run loose, Runs& parts) const;
 
+  const Graph& graph_;
   const Sequence& sequence_;
   Scopes scopes_;
   Repeats repeats_;

@@ -1,6 +1,7 @@
 #include "view/groups/repeats.h"
 
 #include <algorithm>
+#include <iterator>
 #include <tuple>
 
 #include "model/builder.h"
@@ -13,6 +14,8 @@ namespace {
 constexpr uint32_t kMotifLength = 4;
 constexpr uint32_t kSmallestBlock = 3;
 constexpr uint32_t kFewestBlocks = 3;
+constexpr double kLeastLikeness = 0.6;
+constexpr double kLikenessToAdd = 0.9;
 
 bool is_near(uint32_t gap, uint32_t period) {
   return 4 * gap >= 3 * period && 4 * gap <= 5 * period;
@@ -32,7 +35,8 @@ struct Repeats::Recurrence {
   }
 };
 
-Repeats::Repeats(const Graph& graph, const Sequence& sequence) : graph_(graph), sequence_(sequence) {
+Repeats::Repeats(const Graph& graph, const Sequence& sequence)
+    : graph_(graph), sequence_(sequence) {
   NameIndex index;
   for (const Step& step : sequence.steps) {
     types_.push_back(index.insert(step.label(graph), static_cast<uint32_t>(types_.size())));
@@ -71,9 +75,11 @@ std::vector<bool> Repeats::splits_scope(const Run& run) const {
   std::string_view latest;
   uint32_t after_latest = 0;
   for (uint32_t offset = 0; offset < run.size(); ++offset) {
-    const std::string_view scope = first_numbered_scope(graph_, sequence_.steps[run.begin + offset]);
+    const std::string_view scope =
+        first_numbered_scope(graph_, sequence_.steps[run.begin + offset]);
     if (scope.empty()) continue;
-    if (scope == latest) std::fill(splits.begin() + after_latest, splits.begin() + offset + 1, true);
+    if (scope == latest)
+      std::fill(splits.begin() + after_latest, splits.begin() + offset + 1, true);
     latest = scope;
     after_latest = offset + 1;
   }
@@ -95,7 +101,8 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
   const uint32_t first = recurrence.positions[0];
   const uint32_t second = recurrence.positions[1];
   uint32_t preceding = 0;
-  while (first - preceding > within.begin && types_[first - preceding - 1] == types_[second - preceding - 1]) {
+  while (first - preceding > within.begin &&
+         types_[first - preceding - 1] == types_[second - preceding - 1]) {
     ++preceding;
   }
   // One meeting of two blocks stands for all.
@@ -108,10 +115,12 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
   for (uint32_t lead = 0; lead < recurrence.period; ++lead) {
     uint64_t crossing = 0;
     for (size_t index = 1; index < recurrence.positions.size(); ++index) {
-      crossing += sequence_.cut[recurrence.positions[index] - std::min(lead, recurrence.positions[index])];
+      crossing +=
+          sequence_.cut[recurrence.positions[index] - std::min(lead, recurrence.positions[index])];
     }
     const bool is_misplaced = lead < least_lead || (least_lead <= preceding && lead > preceding);
-    const uint32_t meeting = recurrence.positions[2] - std::min(lead, recurrence.positions[2] - first);
+    const uint32_t meeting =
+        recurrence.positions[2] - std::min(lead, recurrence.positions[2] - first);
     const std::tuple<bool, bool, uint64_t> cost{splits[meeting - first], is_misplaced, crossing};
     if (cost < least_cost) {
       least_cost = cost;
@@ -119,6 +128,33 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
     }
   }
   return best;
+}
+
+// The share of their operators that two runs have in common, in any order.
+double Repeats::likeness(const Run& first, const Run& second) const {
+  const auto sorted_types = [&](const Run& run) {
+    std::vector<uint32_t> types(types_.begin() + run.begin, types_.begin() + run.end);
+    std::sort(types.begin(), types.end());
+    return types;
+  };
+  std::vector<uint32_t> common;
+  std::ranges::set_intersection(sorted_types(first), sorted_types(second),
+                                std::back_inserter(common));
+  return static_cast<double>(common.size()) / std::max(first.size(), second.size());
+}
+
+// A motif may lie across the meeting of two blocks. It then occurs once more or less than they do.
+void Repeats::mend_ends(Runs& blocks, const Run& within) const {
+  if (blocks.size() < kFewestBlocks) return;
+  if (likeness(blocks[0], blocks[1]) < kLeastLikeness) blocks.erase(blocks.begin());
+  if (likeness(blocks.back(), blocks[blocks.size() - 2]) < kLeastLikeness) blocks.pop_back();
+
+  const Run last = blocks.back();
+  const Run after{last.end, std::min(last.end + last.size(), within.end)};
+  if (likeness(after, last) >= kLikenessToAdd) blocks.push_back(after);
+  const Run first = blocks.front();
+  const Run before{first.begin - std::min(first.size(), first.begin - within.begin), first.begin};
+  if (likeness(before, first) >= kLikenessToAdd) blocks.insert(blocks.begin(), before);
 }
 
 std::vector<Run> Repeats::find(const Run& within) const {
@@ -137,6 +173,7 @@ std::vector<Run> Repeats::find(const Run& within) const {
     const Run block{start(index), start(index + 1)};
     if (block.size() >= kSmallestBlock) blocks.push_back(block);
   }
+  mend_ends(blocks, within);
   return blocks;
 }
 

@@ -19,6 +19,8 @@ class Repeats {
   Recurrence widest_recurrence(const Run& within) const;
   uint32_t best_lead(const Recurrence& recurrence, const Run& within) const;
 
+  double likeness(const Run& first, const Run& second) const;
+  void mend_ends(Runs& blocks, const Run& within) const;
   std::vector<bool> splits_scope(const Run& run) const;
 
   const Graph& graph_;

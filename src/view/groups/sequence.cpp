@@ -137,6 +137,18 @@ Sequence sequence_of(const Graph& graph, const simplify::SimplifiedGraph* simpli
     if (users[id] >= kUsersOfAHub) roots.push_back(id);
   }
   sort_by(roots, depth);
+  // A hub may take a shape from deep in the first block. Its data should not wait for that.
+  if (simplified) {
+    Nodes sources;
+    for (const uint32_t hub : roots) {
+      for (const simplify::Input& input : simplified->boxes[hub].inputs) {
+        const NodeId producer = graph.values[input.value].producer;
+        if (producer != kNone) sources.push_back(simplified->box_of_node[producer]);
+      }
+      sources.push_back(hub);
+    }
+    roots = std::move(sources);
+  }
   sort_by(all, deepest_first);
   for (const NodeId id : all) roots.push_back(id);
 
