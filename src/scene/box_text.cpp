@@ -66,7 +66,7 @@ void add_weights(BoxText& text, const Scene& scene, NodeId user, bool with_param
 
 void add_weights(BoxText& text, const Scene& scene, const simplify::Box& layer) {
   RowLimit limit;
-  for (const simplify::Weight& weight : layer.weights) {
+  for (const simplify::Weight& weight : Scene::shown_weights(layer)) {
     if (!is_worth_a_row(scene.graph->values[weight.stored]) || !limit.has_room()) continue;
     add_row(text, RowKind::kWeight, weight.name, weight_text(scene, weight), weight.stored);
   }

@@ -127,7 +127,12 @@ std::string weight_text(const Scene& scene, const simplify::Weight& weight) {
 
   // Numbers are shown only where it is plain what one conversion makes of them.
   const Value& operand = scene.graph->values[weight.operand];
-  const std::string fallback = type_and_shape_text(stored);
+  // A weight that is filled or broadcast has nothing in common with the constant that it is made
+  // of.
+  const bool is_same_size = stored.shape && operand.shape &&
+                            element_count(*stored.shape) == element_count(*operand.shape);
+  if (!is_same_size) return type_and_shape_text(operand);
+  std::string fallback = type_and_shape_text(stored);
   if (operand.producer == kNone) return fallback;
   const ops::CanonicalOp& op = scene.op_of(operand.producer);
   if (op.op == ops::Op::kConstant || op.op == ops::Op::kIdentity) {

@@ -20,9 +20,9 @@ bool shows_value(const GraphView& view, const Box& box, ValueId id) {
     return std::ranges::any_of(view.links, [&](const Link& link) { return link.value == id; });
   }
   const simplify::Box* layer = box.kind == BoxKind::kNode ? view.drawn_layer(box.id) : nullptr;
-  return layer && std::ranges::any_of(layer->weights, [&](const simplify::Weight& weight) {
-           return weight.stored == id;
-         });
+  return layer &&
+         std::ranges::any_of(GraphView::shown_weights(*layer),
+                             [&](const simplify::Weight& weight) { return weight.stored == id; });
 }
 
 }  // namespace
@@ -50,6 +50,17 @@ const simplify::Box* GraphView::drawn_layer(NodeId node) const {
   const bool is_opened =
       layer && layer->nodes.size() > 1 && boxes[box_of_node[node]].folded == kNone;
   return is_opened ? nullptr : layer;
+}
+
+std::vector<simplify::Weight> GraphView::shown_weights(const simplify::Box& layer) {
+  // A normalisation would bury a convolution's weights under four more.
+  constexpr size_t kMostWeightsOfAllNodes = 3;
+  std::vector<simplify::Weight> weights = layer.weights;
+  if (!layer.is_pattern && weights.size() > kMostWeightsOfAllNodes) {
+    std::erase_if(weights,
+                  [&](const simplify::Weight& weight) { return weight.user != layer.main; });
+  }
+  return weights;
 }
 
 bool GraphView::is_row(ValueId value) const {

@@ -80,6 +80,8 @@ struct GraphView {
   // The layer of the simplified graph that the node is drawn as a part of; null if it is drawn as
   // the file has it.
   const simplify::Box* drawn_layer(NodeId node) const;
+  // The rows of a layer's box.
+  static std::vector<simplify::Weight> shown_weights(const simplify::Box& layer);
   // Whether a value is drawn as a row in its users, rather than as an edge.
   bool is_row(ValueId value) const;
   // The box that shows or hides a target; for an edge, its source. kNone if there is none.

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/sketch.h"
 #include "io/error.h"
 #include "scene_support.h"
 
@@ -211,6 +212,82 @@ TEST(Picture, RefusesRequestsThatMakeNoSense) {
   EXPECT_THROW(picture.show({.column = "speed"}), Error);
   picture.show({.toggle = 7, .reveal = node(99)});
   EXPECT_FALSE(picture.locate({TargetKind::kGroup, 0}));
+}
+
+// x → quantize → dequantize → convolution → relu → quantize → dequantize → softmax → y, of which
+// the convolution is node 2.
+Model quantized_convolution() {
+  testing::Sketch sketch;
+  sketch.node("quantize", R"("type": "uint8")", {"x:1,3,8,8", "=0.5"}, {"a"});
+  sketch.node("dequantize", R"("type": "float32")", {"a", "=0.5"}, {"b"});
+  sketch
+      .node("convolution", R"("layout": "NCHW", "weight_layout": "OIHW")", {"b", "w~4,3,3,3"},
+            {"c"})
+      .name = "conv";
+  sketch.node("relu", "", {"c"}, {"d"}).name = "act";
+  sketch.node("quantize", R"("type": "uint8")", {"d", "=0.25"}, {"e"});
+  sketch.node("dequantize", R"("type": "float32")", {"e", "=0.25"}, {"f"});
+  sketch.node("softmax", "", {"f"});
+  sketch.output("y");
+  Model model = sketch.finish();
+  infer_shapes(model);
+  return model;
+}
+
+api::ShowRequest simplified() { return {.options = {.simplify = view::SimplifyMode::kOn}}; }
+
+TEST(Simplified, DrawsALayerAsOneBoxAndItsQuantisationOnTheEdge) {
+  const Shown shown(quantized_convolution(), simplified());
+  EXPECT_THAT(shown.boxes(), ElementsAre("x", "convolution", "softmax", "y"));
+  EXPECT_EQ(shown.info.folded_nodes, 5);
+  const api::LabelItem label = shown.items().labels.at(0);
+  EXPECT_EQ(cat(label.type, " ", label.shape), "uint8 1×4×6×6");
+  EXPECT_THAT(shown.picture.hit_test({label.x + 2.0, label.y - 8.0}, 1).tip,
+              ::testing::EndsWith("scale 0.25"));
+  EXPECT_FALSE(shown.picture.locate(value(label.value))->hidden);
+}
+
+TEST(Simplified, OpensALayerForAFoldedNodeButNotForItsMainOne) {
+  api::ShowRequest request = simplified();
+  Shown shown(quantized_convolution(), request);
+  EXPECT_FALSE(shown.picture.locate(node(2))->hidden);
+  EXPECT_TRUE(shown.picture.locate(node(3))->hidden);
+  EXPECT_THAT(shown.picture.layer_nodes(0, 3), Contains(2));
+  request.reveal = node(3);
+  EXPECT_TRUE(shown.picture.show(request).has_open_groups);
+  EXPECT_THAT(shown.boxes(), Contains("relu"));
+}
+
+TEST(Simplified, LetsMatchesAnnotationsAndTypesReachAFoldedNode) {
+  api::ShowRequest request = simplified();
+  request.annotations = api::Annotations{{{"conv", {2}}, {"act", {0.5}}}};
+  Shown shown(quantized_convolution(), request);
+  EXPECT_THAT(shown.boxes(), Contains("convolution 2.5"));
+  shown.picture.highlight(api::Highlight{{3}});
+  EXPECT_EQ(shown.items().boxes[1].emphasis, Emphasis::kMatched);
+  const overlay::Column& types = shown.columns.named("dtype");
+  EXPECT_EQ(types.categories[types.cell(0, 2).category].label, "uint8");
+  EXPECT_EQ(types.categories[types.cell(0, 6).category].label, "float32");
+}
+
+TEST(Simplified, IsChosenUnaskedOnlyWhereItHelps) {
+  const auto is_simplified = [](int pairs, const char* second, GroupsMode groups) {
+    testing::Sketch sketch;
+    sketch.value("v0:1,4");
+    for (int pair = 0; pair < pairs; ++pair) {
+      sketch.node("dense", "", {cat("v", pair), cat("w", pair, "~4,4")}, {cat("u", pair)});
+      sketch.node(second, "", {cat("u", pair)}, {cat("v", pair + 1)});
+    }
+    Model model = sketch.finish();
+    infer_shapes(model);
+    return Shown(std::move(model),
+                 {.options = {.groups = groups, .simplify = view::SimplifyMode::kAuto}})
+        .info.simplified;
+  };
+  EXPECT_TRUE(is_simplified(30, "relu", GroupsMode::kAuto));
+  EXPECT_FALSE(is_simplified(30, "relu", GroupsMode::kNone));
+  EXPECT_FALSE(is_simplified(30, "softmax", GroupsMode::kAuto));
+  EXPECT_FALSE(is_simplified(5, "relu", GroupsMode::kAuto));
 }
 
 overlay::Column column_of(overlay::Column column, const std::vector<overlay::Cell>& cells) {

@@ -2,7 +2,9 @@
 
 #include <numeric>
 #include <random>
+#include <utility>
 
+#include "analysis/infer.h"
 #include "support/draft.h"
 
 namespace netloupe::view {
@@ -37,7 +39,10 @@ Model masked_layers(int layers, bool with_scopes, int odd_layer = -1) {
   return draft.finish();
 }
 
-Groups groups_of(const Model& model) { return find_groups(model, 0, nullptr); }
+Groups groups_of(Model model) {
+  infer_shapes(model);
+  return find_groups(model, 0, nullptr);
+}
 
 std::vector<std::string> children(const Groups& groups, GroupId parent) {
   std::vector<std::string> titles;

@@ -92,8 +92,14 @@ std::string transformer_parts(const Census& census) {
 struct LabelCount {
   std::string_view label;
   uint32_t count = 0;
-  bool is_layer = false;
+  int interest = 0;
 };
+
+int interest_of(const Node& node) {
+  const std::string category = lowercase(node.category());
+  if (category == "layer") return 2;
+  return category == "shape" || category == "transform" || category == "constant" ? 0 : 1;
+}
 
 // The most frequent operators, with layers before all others.
 std::string frequent_labels(const Graph& graph, std::span<const Step> steps) {
@@ -103,14 +109,15 @@ std::string frequent_labels(const Graph& graph, std::span<const Step> steps) {
     const std::string_view label = step.label(graph);
     const uint32_t place = index.insert(label, static_cast<uint32_t>(counts.size()));
     if (place == counts.size()) {
-      counts.push_back({label, 0, lowercase(graph.nodes[step.main].category()) == "layer"});
+      counts.push_back({label, 0, interest_of(graph.nodes[step.main])});
     }
     ++counts[place].count;
   }
   std::vector<std::string> words;
   while (words.size() < kMostLabels && !counts.empty()) {
     const auto best = std::ranges::max_element(
-        counts, {}, [](const LabelCount& each) { return std::pair(each.is_layer, each.count); });
+        counts, {}, [](const LabelCount& each) { return std::pair(each.interest, each.count); });
+    if (!words.empty() && best->interest == 0) break;
     words.push_back(best->count == 1 ? cat(best->label) : cat(best->count, " ", best->label));
     counts.erase(best);
   }

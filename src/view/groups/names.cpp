@@ -33,10 +33,12 @@ void each_mention(const Graph& graph, const Step& step, const auto& mention) {
   if (!node.outputs.empty() && !node.outputs[0].values.empty()) {
     each_numbered_scope(graph.values[node.outputs[0].values[0]].name, mention);
   }
-  for (const ValueId weight : step.weights(graph)) each_numbered_scope(graph.values[weight].name, mention);
+  for (const ValueId weight : step.weights(graph))
+    each_numbered_scope(graph.values[weight].name, mention);
 }
 
-void each_mention(const Graph& graph, const Sequence& sequence, const Run& run, const auto& mention) {
+void each_mention(const Graph& graph, const Sequence& sequence, const Run& run,
+                  const auto& mention) {
   const uint32_t stride = 1 + run.size() / kMostStepsRead;
   for (uint32_t position = run.begin; position < run.end; position += stride) {
     each_mention(graph, sequence.steps[position], mention);
@@ -117,7 +119,15 @@ std::vector<std::string> numbered_titles(const Graph& graph, const Sequence& seq
     const std::string_view title = last_numbered_step(best[run]->scope);
     if (!stem_of(title).empty()) titles[run] = title;
   }
-  return titles;
+
+  // A number that only one block mentions, as in "norm2", doesn't count the blocks.
+  std::vector<std::string> counting(titles.size());
+  for (size_t run = 1; run < titles.size(); ++run) {
+    if (stem_of(titles[run]) != stem_of(titles[run - 1])) continue;
+    counting[run - 1] = titles[run - 1];
+    counting[run] = titles[run];
+  }
+  return counting;
 }
 
 std::string_view first_numbered_scope(const Graph& graph, const Step& step) {

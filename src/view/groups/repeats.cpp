@@ -1,7 +1,6 @@
 #include "view/groups/repeats.h"
 
 #include <algorithm>
-#include <iterator>
 #include <tuple>
 
 #include "model/builder.h"
@@ -14,8 +13,8 @@ namespace {
 constexpr uint32_t kMotifLength = 4;
 constexpr uint32_t kSmallestBlock = 3;
 constexpr uint32_t kFewestBlocks = 3;
-constexpr double kLeastLikeness = 0.6;
-constexpr double kLikenessToAdd = 0.9;
+constexpr int64_t kMatchScore = 3;  // Against -1 for an operator that a block doesn't have.
+constexpr double kLeastLikeness = 0.7;
 
 bool is_near(uint32_t gap, uint32_t period) {
   return 4 * gap >= 3 * period && 4 * gap <= 5 * period;
@@ -130,31 +129,45 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
   return best;
 }
 
-// The share of their operators that two runs have in common, in any order.
-double Repeats::likeness(const Run& first, const Run& second) const {
-  const auto sorted_types = [&](const Run& run) {
-    std::vector<uint32_t> types(types_.begin() + run.begin, types_.begin() + run.end);
-    std::sort(types.begin(), types.end());
-    return types;
-  };
-  std::vector<uint32_t> common;
-  std::ranges::set_intersection(sorted_types(first), sorted_types(second),
-                                std::back_inserter(common));
-  return static_cast<double>(common.size()) / std::max(first.size(), second.size());
+// How many steps at one end of the room best hold the model's operators, in any order and with a
+// few others among them; 0 if they hold too few.
+uint32_t Repeats::matching_length(const Run& model, const Run& room, bool backwards) const {
+  std::vector<uint32_t> wanted(types_.begin() + model.begin, types_.begin() + model.end);
+  std::sort(wanted.begin(), wanted.end());
+  std::vector<uint32_t> taken(wanted.size());  // At the first place of each type.
+  int64_t score = 0;
+  int64_t best_score = 0;
+  uint32_t best_length = 0;
+  for (uint32_t length = 1; length <= std::min(room.size(), 2 * model.size()); ++length) {
+    const uint32_t type = types_[backwards ? room.end - length : room.begin + length - 1];
+    const auto first =
+        static_cast<size_t>(std::lower_bound(wanted.begin(), wanted.end(), type) - wanted.begin());
+    const bool is_wanted = first < wanted.size() && first + taken[first] < wanted.size() &&
+                           wanted[first + taken[first]] == type;
+    if (is_wanted) ++taken[first];
+    score += is_wanted ? kMatchScore : -1;
+    if (score <= best_score) continue;
+    best_score = score;
+    best_length = length;
+  }
+  return best_score >= kLeastLikeness * kMatchScore * model.size() ? best_length : 0;
 }
 
-// A motif may lie across the meeting of two blocks. It then occurs once more or less than they do.
+// The first block often computes something for all, and a motif that lies across the meeting of two
+// blocks occurs once more or less than they do. So both ends are found again from the middle.
 void Repeats::mend_ends(Runs& blocks, const Run& within) const {
   if (blocks.size() < kFewestBlocks) return;
-  if (likeness(blocks[0], blocks[1]) < kLeastLikeness) blocks.erase(blocks.begin());
-  if (likeness(blocks.back(), blocks[blocks.size() - 2]) < kLeastLikeness) blocks.pop_back();
-
-  const Run last = blocks.back();
-  const Run after{last.end, std::min(last.end + last.size(), within.end)};
-  if (likeness(after, last) >= kLikenessToAdd) blocks.push_back(after);
-  const Run first = blocks.front();
-  const Run before{first.begin - std::min(first.size(), first.begin - within.begin), first.begin};
-  if (likeness(before, first) >= kLikenessToAdd) blocks.insert(blocks.begin(), before);
+  blocks.erase(blocks.begin());
+  blocks.pop_back();
+  const Run model = blocks[blocks.size() / 2];
+  for (int added = 0; added < 2; ++added) {
+    const uint32_t begin = blocks.front().begin;
+    const uint32_t end = blocks.back().end;
+    const uint32_t before = matching_length(model, {within.begin, begin}, true);
+    const uint32_t after = matching_length(model, {end, within.end}, false);
+    if (before > 0) blocks.insert(blocks.begin(), {begin - before, begin});
+    if (after > 0) blocks.push_back({end, end + after});
+  }
 }
 
 std::vector<Run> Repeats::find(const Run& within) const {

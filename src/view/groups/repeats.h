@@ -19,7 +19,7 @@ class Repeats {
   Recurrence widest_recurrence(const Run& within) const;
   uint32_t best_lead(const Recurrence& recurrence, const Run& within) const;
 
-  double likeness(const Run& first, const Run& second) const;
+  uint32_t matching_length(const Run& model, const Run& room, bool backwards) const;
   void mend_ends(Runs& blocks, const Run& within) const;
   std::vector<bool> splits_scope(const Run& run) const;
 

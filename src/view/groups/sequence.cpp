@@ -69,6 +69,37 @@ void sort_by(Nodes& nodes, const std::vector<uint32_t>& key) {
   }
 }
 
+Nodes hubs_by(const std::vector<uint32_t>& users, const std::vector<uint32_t>& depth) {
+  Nodes hubs;
+  for (NodeId id = 0; id < users.size(); ++id) {
+    if (users[id] >= kUsersOfAHub) hubs.push_back(id);
+  }
+  sort_by(hubs, depth);
+  return hubs;
+}
+
+// Only edges that are drawn make a hub. It may yet take a shape from deep in the first block, for
+// which its sources should not wait.
+Nodes hubs_and_sources(const Graph& graph, const simplify::SimplifiedGraph& simplified,
+                       const std::vector<uint32_t>& depth) {
+  const auto each_source = [&](const simplify::Box& box, const auto& visit) {
+    for (const simplify::Input& input : box.inputs) {
+      const NodeId producer = graph.values[input.value].producer;
+      if (producer != kNone) visit(simplified.box_of_node[producer]);
+    }
+  };
+  std::vector<uint32_t> users(simplified.boxes.size());
+  for (const simplify::Box& box : simplified.boxes)
+    each_source(box, [&](uint32_t source) { ++users[source]; });
+  const Nodes hubs = hubs_by(users, depth);
+  Nodes roots;
+  for (const uint32_t hub : hubs)
+    each_source(simplified.boxes[hub], [&](uint32_t source) { roots.push_back(source); });
+  sort_by(roots, depth);
+  roots.insert(roots.end(), hubs.begin(), hubs.end());
+  return roots;
+}
+
 // Moves what the deepest node doesn't need up to just after the last node that it reads.
 void pull_up_side_outputs(Nodes& order, const std::vector<Nodes>& predecessors, NodeId deepest) {
   std::vector<uint32_t> place(order.size());
@@ -104,7 +135,10 @@ std::vector<uint32_t> cuts_of(const Nodes& order, const std::vector<Nodes>& pred
 std::vector<ValueId> Step::weights(const Graph& graph) const {
   std::vector<ValueId> ids;
   if (box) {
-    for (const simplify::Weight& weight : box->weights) ids.push_back(weight.stored);
+    for (const simplify::Weight& weight : box->weights) {
+      ids.push_back(weight.stored);
+      if (weight.operand != weight.stored) ids.push_back(weight.operand);
+    }
     return ids;
   }
   for (const Port& port : graph.nodes[main].inputs) {
@@ -132,23 +166,7 @@ Sequence sequence_of(const Graph& graph, const simplify::SimplifiedGraph* simpli
   for (const NodeId id : all) deepest_first[id] = ~depth[id];
   for (Nodes& before : predecessors) sort_by(before, deepest_first);
 
-  Nodes roots;
-  for (const NodeId id : all) {
-    if (users[id] >= kUsersOfAHub) roots.push_back(id);
-  }
-  sort_by(roots, depth);
-  // A hub may take a shape from deep in the first block. Its data should not wait for that.
-  if (simplified) {
-    Nodes sources;
-    for (const uint32_t hub : roots) {
-      for (const simplify::Input& input : simplified->boxes[hub].inputs) {
-        const NodeId producer = graph.values[input.value].producer;
-        if (producer != kNone) sources.push_back(simplified->box_of_node[producer]);
-      }
-      sources.push_back(hub);
-    }
-    roots = std::move(sources);
-  }
+  Nodes roots = simplified ? hubs_and_sources(graph, *simplified, depth) : hubs_by(users, depth);
   sort_by(all, deepest_first);
   for (const NodeId id : all) roots.push_back(id);
 

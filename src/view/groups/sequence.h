@@ -35,7 +35,7 @@ struct Step {
   std::string_view label(const Graph& graph) const {
     return box ? box->label : graph.nodes[main].title();
   }
-  // The constants that it computes with.
+  // The constants that it computes with, both as they are stored and as they are used.
   std::vector<ValueId> weights(const Graph& graph) const;
 };
 

@@ -32,7 +32,7 @@ async function toggled({ session }: Explorer, part: Part, { graph, kind, id }: S
   }
   // A box of the simplified graph stands for several nodes.
   const inBox = await session.document.layerNodes(graph, id);
-  const nodes = inBox.length > 0 ? inBox : [id];
+  const nodes = inBox.length > 0 ? inBox.map((node) => node.id) : [id];
   const others = without(part.nodes, nodes);
   return { ...part, nodes: part.nodes.includes(id) ? others : [...others, ...nodes] };
 }

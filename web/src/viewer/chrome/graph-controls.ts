@@ -42,17 +42,17 @@ function groupsControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
   const grouped = canvas.scene?.grouped;
   const unfolded = host.groups === "none" && (model.graphs[graph]?.nodes ?? 0) > SMALL_GRAPH;
   if (host.chrome === "none" || !(grouped || unfolded)) return nothing;
-  // "auto" simplifies nothing without groups, and this button is only about the groups.
-  const flat = { groups: "none", ...(canvas.scene?.simplified && { simplify: "on" }) };
-  const toggle = () => viewer.set(grouped ? flat : { groups: "all" });
+  const toggle = () => viewer.set({ groups: grouped ? "none" : "all" });
   return html`<div class="chip"><button class="tool" @click=${toggle}
-    >${icon("fold")}<span>${grouped ? "Unfold groups" : "Fold into groups"}</span></button></div>`;
+    >${icon("fold")}<span>${grouped ? "Unfold all" : "Fold into groups"}</span></button></div>`;
 }
 
-function simplifyControl(viewer: Viewer, { canvas }: Explorer) {
+function simplifyControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
   const { host } = viewer;
   const { simplified, foldedNodes = 0 } = canvas.scene ?? {};
-  if (host.chrome === "none" || !(simplified || host.simplify === "off")) return nothing;
+  const isLarge = (model.graphs[graph]?.nodes ?? 0) > SMALL_GRAPH;
+  const isTurnedOff = host.simplify === "off" || (host.groups === "none" && isLarge);
+  if (host.chrome === "none" || !(simplified || isTurnedOff)) return nothing;
   const caption = html`<span class="caption">${plural(foldedNodes, "node")} folded</span>`;
   return html`<div class="chip">${simplified ? caption : nothing}<button class="tool"
     @click=${() => viewer.toggleSimplified()}><span>${simplified ? "Show all" : "Simplify"}</span></button></div>`;
