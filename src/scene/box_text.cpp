@@ -154,7 +154,9 @@ void add_output_shape(BoxText& text, const Scene& scene, NodeId last) {
 void add_members(BoxText& text, const Scene& scene, const view::Group& stack) {
   const auto differing = std::ranges::count_if(
       stack.members, [&](GroupId member) { return scene.group(member).differs; });
-  if (differing > 0) text.exception.text = cat(differing, differing == 1 ? " differs" : " differ");
+  if (stack.sizes_vary) text.exception.text = "sizes vary";
+  if (differing > 0 && !stack.sizes_vary)
+    text.exception.text = cat(differing, differing == 1 ? " differs" : " differ");
   if (stack.members.size() <= kMostMemberCells) add_row(text, RowKind::kMembers, {});
 }
 

@@ -100,7 +100,9 @@ class ItemMaker {
       text.rows = {{.left = text.rows[0].left, .height = rect.height}};
     } else {
       item.more = badge_item(text.more);
-      item.note = note(id);
+      // The overlay of devices would say it twice.
+      if (!coloring_.notes.empty() && coloring_.notes[id] != text.exception.text)
+        item.note = note(id);
       if (box.kind == BoxKind::kGroup) add_group_details(item);
     }
     for (Row& row : text.rows) item.rows.push_back(row_item(std::move(row)));
@@ -126,7 +128,6 @@ class ItemMaker {
   }
 
   seam::Omittable<api::BadgeItem> note(BoxId id) const {
-    if (coloring_.notes.empty()) return {};
     const std::string text = shown_text(coloring_.notes[id], kLongestNote);
     return badge_item({text, text_width(text, kBadgeFont) + 2 * kNoteMargin});
   }

@@ -8,9 +8,11 @@ namespace {
 // "auto" simplifies a graph that doesn't fit a screen or two, if that saves enough of its boxes.
 constexpr size_t kMostNodesUnsimplified = 40;
 constexpr double kLeastFoldedShare = 0.15;
-// "auto" groups a graph beyond the first size; beyond the second, if it is mostly one stack.
+// "auto" groups a graph beyond the first size. Beyond the others, it groups a simplified graph that
+// is mostly one stack: of any kind, or of equal members.
 constexpr size_t kMostNodesUngrouped = 1000;
 constexpr size_t kMostLayersUnstacked = 128;
+constexpr size_t kMostEqualLayersUnstacked = 48;
 
 std::optional<simplify::SimplifiedGraph> simplified_if_wanted(const Model& model, GraphId graph,
                                                               FoldOptions options) {
@@ -26,9 +28,9 @@ std::optional<simplify::SimplifiedGraph> simplified_if_wanted(const Model& model
   return simplified;
 }
 
-bool is_mostly_one_stack(const Groups& groups) {
+bool is_mostly_one_stack(const Groups& groups, bool may_vary) {
   return std::ranges::any_of(groups.groups, [&](const Group& group) {
-    return group.kind == GroupKind::kStack &&
+    return group.kind == GroupKind::kStack && (may_vary || !group.sizes_vary) &&
            3 * size_t{group.node_count} > 2 * groups.group_of.size();
   });
 }
@@ -39,9 +41,11 @@ Groups blocks_if_wanted(const Model& model, GraphId graph, GroupsMode mode,
   if (mode == GroupsMode::kAll || model.graphs[graph].nodes.size() > kMostNodesUngrouped) {
     return find_groups(model, graph, simplified);
   }
-  if (!simplified || simplified->boxes.size() <= kMostLayersUnstacked) return {};
+  if (!simplified || simplified->boxes.size() <= kMostEqualLayersUnstacked) return {};
   Groups groups = find_groups(model, graph, simplified);
-  return is_mostly_one_stack(groups) ? std::move(groups) : Groups{};
+  return is_mostly_one_stack(groups, simplified->boxes.size() > kMostLayersUnstacked)
+             ? std::move(groups)
+             : Groups{};
 }
 
 void add_layers(Groups& groups, const simplify::SimplifiedGraph& simplified) {

@@ -100,10 +100,13 @@ class Grouper {
     return ids;
   }
 
-  void add_stack(std::span<Part> members, const Part& typical, Surroundings around) {
+  void add_stack(std::span<Part> parts, const Stack& found, Surroundings around) {
+    const std::span<Part> members = parts.subspan(found.begin, found.end - found.begin);
+    const Part& typical = parts[found.typical];
     const bool is_nameless = typical.family == kNamelessFamily;
     const Group stack{
         .kind = GroupKind::kStack,
+        .sizes_vary = found.sizes_vary,
         .parent = around.parent,
         .title = cat(is_nameless ? typical.title : typical.family, " ×", members.size()),
         .contents = typical.contents};
@@ -123,8 +126,7 @@ class Grouper {
     size_t next = 0;
     for (const Stack& stack : find_stacks(graph_, sequence_, parts)) {
       add_siblings(std::span(parts).subspan(next, stack.begin - next), around);
-      add_stack(std::span(parts).subspan(stack.begin, stack.end - stack.begin),
-                parts[stack.typical], around);
+      add_stack(parts, stack, around);
       next = stack.end;
     }
     add_siblings(std::span(parts).subspan(next), around);

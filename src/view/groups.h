@@ -21,7 +21,8 @@ enum class GroupKind : uint8_t {
 
 struct Group {
   GroupKind kind = GroupKind::kBlock;
-  bool differs = false;  // From most members of its stack.
+  bool differs = false;     // From most members of its stack.
+  bool sizes_vary = false;  // Of a stack whose members are alike only in their operators.
   GroupId parent = kNone;
   uint32_t node_count = 0;  // At any depth.
   NodeId first_node = kNone;

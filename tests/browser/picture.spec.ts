@@ -79,10 +79,10 @@ test("a group opens and folds under the pointer", async ({ page }) => {
   const title = await middle(group.locator(".nl-title"));
 
   await page.mouse.click(title.x, title.y);
-  await expect(page.locator(".nl-frame")).toHaveCount(1);
+  await expect(page.locator(".nl-frame")).toHaveCount(2);
   await expect(node(page, "Relu").first()).toBeInViewport();
   await page.mouse.click(title.x, title.y);
-  await expect(page.locator(".nl-frame")).toHaveCount(0);
+  await expect(page.locator(".nl-frame")).toHaveCount(1);
   expect(await middle(group.locator(".nl-title"))).toEqual(title);
 });
 

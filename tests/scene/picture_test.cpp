@@ -276,7 +276,7 @@ TEST(Simplified, IsChosenUnaskedOnlyWhereItHelps) {
     sketch.value("v0:1,4");
     for (int pair = 0; pair < pairs; ++pair) {
       sketch.node("dense", "", {cat("v", pair), cat("w", pair, "~4,4")}, {cat("u", pair)});
-      sketch.node(second, "", {cat("u", pair)}, {cat("v", pair + 1)});
+      sketch.node(second, "", {cat("u", pair), cat("b", pair, "~4")}, {cat("v", pair + 1)});
     }
     Model model = sketch.finish();
     infer_shapes(model);
@@ -284,10 +284,10 @@ TEST(Simplified, IsChosenUnaskedOnlyWhereItHelps) {
                  {.options = {.groups = groups, .simplify = view::SimplifyMode::kAuto}})
         .info.simplified;
   };
-  EXPECT_TRUE(is_simplified(30, "relu", GroupsMode::kAuto));
-  EXPECT_FALSE(is_simplified(30, "relu", GroupsMode::kNone));
-  EXPECT_FALSE(is_simplified(30, "softmax", GroupsMode::kAuto));
-  EXPECT_FALSE(is_simplified(5, "relu", GroupsMode::kAuto));
+  EXPECT_TRUE(is_simplified(30, "add", GroupsMode::kAuto));
+  EXPECT_FALSE(is_simplified(30, "add", GroupsMode::kNone));
+  EXPECT_FALSE(is_simplified(30, "pow", GroupsMode::kAuto));
+  EXPECT_FALSE(is_simplified(5, "add", GroupsMode::kAuto));
 }
 
 overlay::Column column_of(overlay::Column column, const std::vector<overlay::Cell>& cells) {

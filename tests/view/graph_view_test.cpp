@@ -86,7 +86,7 @@ TEST(GraphView, HoldsEachNodeOnceAndHasNoCycleWhateverIsOpen) {
 // Without names. Each layer reads a cache of its own, and gives one.
 Model language_model(int layers) {
   testing::Sketch sketch;
-  sketch.node("gather", "", {"table~100,8", "ids:4"}, {"h0"});
+  sketch.node("gather", "", {"table~100,8", "ids:*"}, {"h0"});
   for (int layer = 0; layer < layers; ++layer) {
     const auto own = [&](const char* name) { return cat(name, layer); };
     const auto project = [&](const char* from, const char* to) {

@@ -25,6 +25,7 @@ struct Census {
   uint32_t windows = 0;      // Other convolutions.
   uint32_t activations = 0;
   uint32_t embeddings = 0;
+  uint32_t recurrences = 0;
 };
 
 // Through a few conversions.
@@ -53,6 +54,9 @@ Census census_of(const Graph& graph, const std::vector<ops::CanonicalOp>& ops,
     switch (step.box ? step.box->op : op.op) {
       case Op::kAttention: ++census.attentions; break;
       case Op::kSoftmax: ++census.softmaxes; break;
+      case Op::kLstm:
+      case Op::kGru:
+      case Op::kRnn: ++census.recurrences; break;
       case Op::kDense: ++census.projections; break;
       case Op::kMatmul:
       case Op::kEinsum:
@@ -78,7 +82,8 @@ Census census_of(const Graph& graph, const std::vector<ops::CanonicalOp>& ops,
 std::string transformer_parts(const Census& census) {
   const uint32_t attentions = census.attentions + std::min(census.softmaxes, census.products / 2);
   // Attention takes two projections if its query, key and value share one.
-  const bool has_mlp = census.activations > 0 && census.projections >= 2 * attentions + 2;
+  const bool has_mlp =
+      census.recurrences == 0 && census.activations > 0 && census.projections >= 2 * attentions + 2;
   std::vector<std::string> parts;
   if (census.embeddings > 0) parts.emplace_back("Embedding");
   if (attentions > 0)

@@ -66,9 +66,11 @@ bool compare_members(const Graph& graph, const Sequence& sequence, std::vector<P
   const size_t alike = most_common(operators).count;
   if (alike < 2 || 3 * alike < operators.size()) return false;
 
-  const uint64_t usual = most_common(with_weights).value;
+  stack.sizes_vary = 2 * most_common(with_weights).count <= alike;
+  const std::vector<uint64_t>& compared = stack.sizes_vary ? operators : with_weights;
+  const uint64_t usual = most_common(compared).value;
   for (size_t index = stack.begin; index < stack.end; ++index) {
-    parts[index].differs = with_weights[index - stack.begin] != usual;
+    parts[index].differs = compared[index - stack.begin] != usual;
     if (!parts[index].differs) stack.typical = index;
   }
   return true;

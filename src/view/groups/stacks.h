@@ -19,10 +19,12 @@ struct Part {
 struct Stack {
   size_t begin = 0;
   size_t end = 0;
+  bool sizes_vary = false;
   size_t typical = 0;  // A member that doesn't differ.
 };
 
-// Also marks the members whose operators or weights' shapes are not the most common in their stack.
+// Also marks the members that differ from most: in their operators or, unless those vary
+// throughout, in their weights' shapes.
 std::vector<Stack> find_stacks(const Graph& graph, const Sequence& sequence,
                                std::vector<Part>& parts);
 
