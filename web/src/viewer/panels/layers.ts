@@ -156,7 +156,7 @@ export class LayersPanel implements Panel {
         </tr></thead>
         <tbody>${table.rows.map((layer) => this.#row(layer, devices))}</tbody>
       </table></div>
-      ${table.rows.some((layer) => layer.inferred) ? html`<p class="muted">~ marks an inferred shape.</p>` : nothing}
+      ${table.rows.some((layer) => layer.inferred) ? html`<p class="muted">Shapes in italics are inferred.</p>` : nothing}
       ${pager(this.#query.offset, PAGE_SIZE, table.totals.nodes, turn)}`;
   }
 
@@ -171,7 +171,7 @@ export class LayersPanel implements Panel {
       <td class="name" title=${layer.name}>${link(layer.name || layer.type, select)}</td>
       <td>${layer.type}</td>
       ${devices ? html`<td>${layer.device}</td>` : nothing}
-      <td class="shape">${layer.inferred ? "~" : ""}${layer.shape}</td>
+      <td class="shape">${layer.inferred ? html`<i>${layer.shape}</i>` : layer.shape}</td>
       ${layer.cells.map(cellView)}
     </tr>`;
   }
