@@ -61,6 +61,15 @@ api::SceneInfo describe_scene(const StyledScene& styled) {
 
 // Opens one group at a time, so that no more opens than the target needs.
 void reveal(const Model& model, GraphId graph, view::Folding& folding, Target target) {
+  const view::Hierarchy& hierarchy = *folding.hierarchy;
+  if (target.kind == TargetKind::kNode && target.id < hierarchy.groups.group_of.size()) {
+    // Where a node is needs no search, which spares a large graph a view for each level.
+    const GroupId innermost = hierarchy.groups.group_of[target.id];
+    const simplify::Box* layer = hierarchy.layer_of(target.id);
+    const bool stands_for_layer = layer && layer->nodes.size() > 1 && layer->main == target.id;
+    folding.open(stands_for_layer ? hierarchy.groups.groups[innermost].parent : innermost);
+    return;
+  }
   while (true) {
     const GroupId hiding = view::build_view(model, graph, folding).group_hiding(target);
     if (hiding == kNone) return;

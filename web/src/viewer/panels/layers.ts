@@ -11,19 +11,15 @@ import type {
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { saveJob } from "../exports.ts";
-import { exact, plural } from "../format.ts";
+import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { pager, pages } from "./paged.ts";
 import { failure, link, type Panel, segmented, typedText } from "./parts.ts";
+import { isUnknown, totalsView } from "./totals.ts";
 
 const PAGE_SIZE = 100;
 
 type Summary = "layers" | "byType" | "byDevice";
-
-/** A sum of nothing but zeros and unknowns says nothing. */
-function isUnknown({ amount, unknown }: LayerCell): boolean {
-  return unknown > 0 && !amount;
-}
 
 function cellView(cell: LayerCell) {
   if (isUnknown(cell)) return html`<td class="number muted" title="Unknown">?</td>`;
@@ -31,14 +27,6 @@ function cellView(cell: LayerCell) {
   const note = cell.unknown > 0 ? html`<small>${exact(cell.unknown)} unknown</small>` : nothing;
   return html`<td class="number ${cell.amount === 0 ? "muted" : ""}" title=${cell.detail}
     >${cell.text}${note}</td>`;
-}
-
-function totalView(column: ColumnInfo | undefined, cell: LayerCell) {
-  if (!column?.numeric) return nothing;
-  return html`<div title=${column.title}><dt>${column.brief}</dt><dd>
-    <strong>${isUnknown(cell) ? "?" : cell.text || "–"}</strong>
-    <small>${cell.unknown > 0 ? `lacks ${plural(cell.unknown, "node")}` : cell.detail}</small>
-  </dd></div>`;
 }
 
 export class LayersPanel implements Panel {
@@ -65,7 +53,7 @@ export class LayersPanel implements Panel {
     if (table && offset > 0 && offset >= table.totals.nodes) this.#change({});
     const save = () => saveJob(explorer, { kind: "csv", query: scope }, explorer.stem);
     return html`
-      ${table ? this.#totals(table) : nothing}
+      ${table ? totalsView(table) : nothing}
       <div class="field">
         <input type="search" aria-label="Filter layers" placeholder="Filter, as in Find"
           autocomplete="off" spellcheck="false" .value=${unpaged.filter}
@@ -88,12 +76,6 @@ export class LayersPanel implements Panel {
   #change(query: Partial<LayerQuery>) {
     this.#query = { ...this.#query, offset: 0, ...query };
     this.#explorer.redraw();
-  }
-
-  #totals({ columns, totals, perImage }: LayerTable) {
-    const figures = totals.cells.map((cell, index) => totalView(columns[index], cell));
-    return html`<dl class="figures totals">${figures}</dl>
-      ${perImage ? html`<p class="muted">Per image: the model leaves its batch open.</p>` : nothing}`;
   }
 
   #summaryChoice(table: LayerTable | undefined) {

@@ -1,6 +1,6 @@
 // What one needs to call the model, then what the file says about itself.
 import { html, nothing } from "lit/html.js";
-import type { Usage } from "#wasm/seam.js";
+import type { LayerTable, Usage } from "#wasm/seam.js";
 import type { GraphInfo, ModelInfo, PortInfo, ValueSummary } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, graphTitle, plural } from "../format.ts";
@@ -23,6 +23,7 @@ import {
   valueType,
 } from "./parts.ts";
 import { formula } from "./quantization.ts";
+import { totalsView } from "./totals.ts";
 import { usageCard } from "./usage.ts";
 
 /** Sizes apart by commas, spaces or crosses, perhaps in brackets: "1,3,224,224" or "[1×3]". */
@@ -55,10 +56,12 @@ export class ModelPanel implements Panel {
   readonly title = "Model";
   readonly #explorer: Explorer;
   readonly #graph: Latest<GraphInfo & { usages: Usage[] }>;
+  readonly #table: Latest<LayerTable>;
 
   constructor(explorer: Explorer) {
     this.#explorer = explorer;
     this.#graph = explorer.latest();
+    this.#table = explorer.latest();
   }
 
   get key() {
@@ -89,11 +92,18 @@ export class ModelPanel implements Panel {
       ${this.#missingFiles()}
       ${graph.orderOnly ? callout("The file stores its layers in execution order, but no edges.") : nothing}
       ${this.#card(graph)}
+      ${nodes > 0 ? this.#totals() : nothing}
       ${listSection("Signatures", model.signatures, (signature) => this.#signature(signature))}
       ${listSection("Warnings", model.warnings, (warning) => callout(warning))}
       ${model.properties.length > 0 ? section("Properties", properties(model.properties)) : nothing}
       ${graph.properties.length > 0 ? section("Graph", properties(graph.properties)) : nothing}
       ${model.metadata.length > 0 ? section("Metadata", properties(model.metadata)) : nothing}`;
+  }
+
+  #totals() {
+    const { revision, session } = this.#explorer;
+    const table = this.#table.ask([revision], () => session.layers({ limit: 0 }));
+    return table ? section("Totals", totalsView(table)) : nothing;
   }
 
   #missingFiles() {
