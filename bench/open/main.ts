@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { zipOpening } from "./archives.ts";
 import { frameWork, inFreshTab, peakMebibytes, percentile, settle } from "./browser.ts";
 import { checkSpeed, farEnd } from "./core.ts";
 import { generated, root, withHeavy } from "./models.ts";
@@ -149,6 +150,13 @@ const sections: Record<string, () => Promise<void>> = {
       await withHeavy(format, 300, 1e9, ([file = ""]) => report(format, file));
     }
     await report("onnx, a transformer", generated("transformer", 3000, 1000));
+  },
+
+  async zip() {
+    table("A zip of 500 files, ms", "Of 5,000, ms", "Time grows");
+    const runs = Number(flags.runs);
+    const [few, many] = [await zipOpening(500, runs), await zipOpening(5000, runs)];
+    row(few, many, many / few);
   },
 
   async frames() {

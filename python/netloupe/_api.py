@@ -1,5 +1,6 @@
 """show() and compare(): a widget in a notebook, and the browser anywhere else."""
 
+import os
 import sys
 import warnings
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 # With Any, a type checker lets the caller use whichever of the two they know that they have.
 Shown: TypeAlias = "Viewer | Any"
+File: TypeAlias = str | os.PathLike[str] | bytes
 
 
 def _is_in_notebook() -> bool:
@@ -36,7 +38,9 @@ def show(
     *,
     compare: Model | None = None,
     entry: str | None = None,
-    profile: Model | None = None,
+    profile: File | None = None,
+    target: File | None = None,
+    metadata: File | None = None,
     annotations: Annotations | None = None,
     height: int = 600,
     host: str = DEFAULT_HOST,
@@ -53,6 +57,8 @@ def show(
         compare: A second model, to compare the first with.
         entry: Which model, where a folder or an archive holds several.
         profile: A runtime's profile of the model.
+        target: A list of the operators that your device has.
+        metadata: A table of your own operators.
         annotations: In a notebook, numbers or notes by node name, which colour the graph.
         height: In a notebook, the widget's height in pixels.
         host, port: Outside a notebook, where to listen.
@@ -62,8 +68,8 @@ def show(
     sources = {"src": load(model, entry)}
     if compare is not None:
         sources["compare"] = load(compare, entry)
-    if profile is not None:
-        sources["profile"] = load(profile)
+    others = {"profile": profile, "target": target, "metadata": metadata}
+    sources |= {role: load(file) for role, file in others.items() if file is not None}
     if _is_in_notebook():
         return _widget(sources, annotations=annotations, height=height, attributes=attributes)
 

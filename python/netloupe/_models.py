@@ -83,10 +83,12 @@ class OnDisk:
         real = Path(os.path.realpath(self._path_of(self.companions[name])))
         if str(real) != self._real_paths[name]:
             raise PermissionError(f"{name} has become a link to another file")
+        is_below = real.is_relative_to(self._real_folder)
         # In Hugging Face's cache, a model and its companions are links into one other folder.
-        if not real.is_relative_to(self._real_folder) and real.parent != self._real_file.parent:
+        if not is_below and real.parent != self._real_file.parent:
             raise PermissionError(f"{name} is a link that leads out of the model's folder")
-        if real.name.startswith("."):
+        below = real.relative_to(self._real_folder).parts if is_below else [real.name]
+        if any(step.startswith(".") for step in below):
             raise PermissionError(f"{name} is a link to a hidden file")
         if not real.is_file():
             raise FileNotFoundError(f"{self.name} needs {relative}, which is missing")

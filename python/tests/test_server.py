@@ -63,7 +63,7 @@ def test_it_serves_the_page_and_the_models_files_alone(
     assert client.get("src/w.bin")[0] == 403
 
 
-@pytest.mark.parametrize("location", [".env", "../secret", "link"])
+@pytest.mark.parametrize("location", [".env", "../secret", "link", "alias"])
 def test_a_model_cannot_name_its_way_to_a_secret(
     show: Show, write_model: WriteModel, tmp_path: Path, location: str
 ) -> None:
@@ -71,6 +71,7 @@ def test_a_model_cannot_name_its_way_to_a_secret(
     for secret in ["secret", "m/.env"]:
         (tmp_path / secret).write_text("1234")
     (tmp_path / "m/link").symlink_to(tmp_path / "secret")
+    (tmp_path / "m/alias").symlink_to(tmp_path / "m/.env")
     assert show(model).get(f"src/{location}")[0] == 403
 
 

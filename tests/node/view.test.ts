@@ -52,6 +52,10 @@ test("it serves no hidden file, and none that a model names but does not use", a
   assert.equal(await status(`/${address.searchParams.get("compare")}`), 200);
   assert.equal(await status("/model/.env"), 404);
   assert.equal(await status("/other/pin"), 404);
+
+  fs.symlinkSync(at(".env"), at("link"));
+  fs.writeFileSync(at("c.onnx"), external("link"));
+  assert.equal(await (await view(t, at("c.onnx"))).status("/model/link"), 404);
 });
 
 test("its link names the model that was chosen in an archive", async (t) => {

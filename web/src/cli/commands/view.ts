@@ -17,6 +17,13 @@ const options = {
   port: { type: "string" },
 } as const;
 
+/** Whether the file, or what it links to, is hidden or lies in a hidden folder below this one. */
+function isHidden(file: string, folder: string): boolean {
+  const real = path.relative(fs.realpathSync(folder), fs.realpathSync(file));
+  const steps = [path.relative(folder, file), real].flatMap((each) => each.split(path.sep));
+  return steps.some((step) => step.startsWith(".") && step !== "..");
+}
+
 /** The files to serve, by address. */
 class Site extends Map<string, ServedFile> {
   /** Returns the address. */
@@ -43,9 +50,10 @@ class Site extends Map<string, ServedFile> {
     const companions: string[] = [];
     for (const relative of used) {
       const companion = file.folder.found.get(relative);
-      if (relative.split("/").some((step) => step.startsWith("."))) {
+      if (!companion) continue;
+      if (isHidden(companion, path.dirname(file.folder.modelFile))) {
         console.error(`warning: ${printable(relative)} is a hidden file, and is not served.`);
-      } else if (companion) {
+      } else {
         companions.push(this.add(path.posix.join(beside, relative), companion));
       }
     }
