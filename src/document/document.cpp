@@ -114,7 +114,11 @@ std::vector<api::NodeSummary> Document::layer_nodes(GraphId graph, NodeId node) 
   return summaries;
 }
 
-std::string Document::summary() const { return netloupe::summary(model_, name_, file_bytes_); }
+std::string Document::summary() const {
+  uint64_t bytes = file_bytes_;
+  for (const api::CompanionInfo& companion : companions_.used) bytes += companion.bytes;
+  return netloupe::summary(model_, name_, bytes);
+}
 
 std::optional<NodeId> Document::find_node(GraphId graph, const std::string& name) const {
   const Graph& owner = graph_at(graph);

@@ -98,10 +98,13 @@ test("Ctrl+C while a file is written leaves nothing behind", async (t) => {
 test("text in UTF-16 is named for it", (t) => {
   const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
   const at = scratch(t, {
+    "a.tnnmodel": fs.readFileSync(convnet("tnn").replace(/proto$/, "model")),
     "table.json": utf16("[]"),
     "a.tnnproto": utf16(fs.readFileSync(convnet("tnn"), "utf8")),
   });
-  assert.match(netloupe("inspect", at("a.tnnproto")).stderr, /a\.tnnproto: .*UTF-16/);
+  for (const given of ["a.tnnproto", "a.tnnmodel"]) {
+    assert.match(netloupe("inspect", at(given)).stderr, /a\.tnnproto: .*UTF-16/);
+  }
   const { stderr } = netloupe("inspect", convnet("onnx"), "--metadata", at("table.json"));
   assert.match(stderr, /table\.json: .*UTF-16/);
 });

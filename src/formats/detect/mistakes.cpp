@@ -1,19 +1,16 @@
 #include "formats/detect/mistakes.h"
 
 #include <algorithm>
-#include <array>
 
 #include "format_list.h"
 #include "formats/detect/other_kinds.h"
-#include "io/error.h"
+#include "formats/reader/encoding.h"
 #include "io/text.h"
 
 namespace netloupe {
 namespace {
 
 using namespace std::string_view_literals;
-
-constexpr std::string_view kIsUtf16 = "this is text in UTF-16. Save it as UTF-8";
 
 bool is_web_page(std::string_view head) {
   const std::string text = lowercase(trim(without_byte_order_mark(head)));
@@ -30,16 +27,6 @@ bool is_link_as_text(std::string_view head) {
          ends_with_any(lowercase(line),
                        ".rknn .nb .om .tnnproto .tnnmodel .mnn .circle .tflite .onnx .ort .param "
                        ".pte .gguf .safetensors .pt .pth .mlmodel");
-}
-
-// Text has a NUL beside every ASCII letter, if not also a byte-order mark.
-bool is_utf16(std::string_view head) {
-  if (head.starts_with("\xff\xfe") || head.starts_with("\xfe\xff")) return true;
-  if (head.size() < 8) return false;
-  const size_t first_nul = head[0] == 0 ? 0 : 1;
-  return std::ranges::all_of(std::array<size_t, 4>{0, 2, 4, 6}, [&](size_t at) {
-    return head[at + first_nul] == 0 && head[at + 1 - first_nul] >= '\n';
-  });
 }
 
 bool is_text(std::string_view head) {
@@ -92,11 +79,6 @@ std::string common_mistake(std::string_view head) {
 
 }  // namespace
 
-void refuse_utf16(std::string_view text) {
-  // A host that took it for UTF-8 has replaced the two bytes of its byte-order mark.
-  if (text.starts_with("\uFFFD\uFFFD") || is_utf16(text)) fail(kIsUtf16);
-}
-
 std::string why_not_a_model(std::string_view name, const Range& file) {
   if (file.empty()) return "the file is empty. The download or the export may have failed";
   const std::string head = file.head(4096);
@@ -116,16 +98,16 @@ std::string why_not_a_model(std::string_view name, const Range& file) {
   if (ends_with_any(lower_name, ".weight .data _data .weights .ptd")) {
     return "this looks like a weight file, which holds no graph. Open it together with its model";
   }
+  if (lower_name.ends_with(".bin")) {
+    return "this is not a model of a known format. If it holds the weights of an ncnn or OpenVINO "
+           "model, open it together with the .param or .xml file";
+  }
   if (head.substr(0, 64).contains("PK\3\4") || head.starts_with("\x1f\x8b") ||
       file.has_bytes_at(257, "ustar") || head.starts_with("LITERTLM")) {
     return cat("this is an archive with no model in it. netloupe reads ", kFormatTitles);
   }
   if (is_text(head)) {
     return cat("this is text, and not a model of a known format. netloupe reads ", kFormatTitles);
-  }
-  if (lower_name.ends_with(".bin")) {
-    return "this is not a model of a known format. If it holds the weights of an ncnn or OpenVINO "
-           "model, open it together with the .param or .xml file";
   }
   return cat(
       "this is not a model of a known format, or it is encrypted or damaged. netloupe reads ",

@@ -11,7 +11,4 @@ namespace netloupe {
 // Names the cause, and what to do about it.
 std::string why_not_a_model(std::string_view name, const Range& file);
 
-// Fails, naming the encoding, for a user's text that is in UTF-16.
-void refuse_utf16(std::string_view text);
-
 }  // namespace netloupe

@@ -7,6 +7,7 @@
 #include "format_list.h"
 #include "formats/detect/mistakes.h"
 #include "formats/reader/asset.h"
+#include "formats/reader/encoding.h"
 #include "ops/check_entry.h"
 
 namespace netloupe {
@@ -27,7 +28,7 @@ void load_user_table(const UserTable& table, OperatorTable& operators, ModelBuil
       model.warn(cat(printable(table.name), ", entry ", in_quotes(entry.name), ": ", problem));
     }
   };
-  within([&] { refuse_utf16(table.json); }, printable(table.name));
+  if (is_utf16(table.json)) fail(printable(table.name), ": ", kIsUtf16);
   within([&] { operators.load(table.json, check); }, printable(table.name));
 }
 

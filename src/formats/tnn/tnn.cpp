@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/reader/encoding.h"
 #include "formats/tnn/constants.h"
 #include "formats/tnn/lower.h"
 
@@ -128,6 +129,7 @@ void read(const Input& input, ModelBuilder& model) {
     fail("this is a TNN weight file, which holds no graph. Open it together with ",
          in_quotes(partner_name));
   }
+  if (weights_first && is_utf16(partner->head(8))) fail(printable(partner_name), ": ", kIsUtf16);
   if (weights_first && !is_proto(*partner)) fail(in_quotes(partner_name), " is not a TNN graph");
 
   const std::string text = (weights_first ? *partner : input.bytes).read_text();
