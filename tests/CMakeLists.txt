@@ -72,6 +72,8 @@ add_library(exercise STATIC fuzz/exercise.cpp)
 target_link_libraries(exercise PUBLIC document support)
 netloupe_test(document document exercise ${all_samples})
 netloupe_test(check check check support)
+netloupe_test(simplify simplify simplify support ${all_samples})
+netloupe_test(compare compare compare support ${all_samples})
 netloupe_test(profile profile document support)
 
 if(NETLOUPE_FUZZ)

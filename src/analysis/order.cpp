@@ -4,11 +4,18 @@
 
 namespace netloupe {
 
-std::vector<NodeId> topological_order(const Graph& graph) {
+std::vector<NodeId> topological_order(const Graph& graph, bool with_control_edges) {
   std::vector<uint32_t> waiting(graph.nodes.size());
   for (const Value& value : graph.values) {
     if (value.producer == kNone) continue;
     for (const NodeId consumer : value.consumers) ++waiting[consumer];
+  }
+  std::vector<std::vector<NodeId>> controlled(with_control_edges ? graph.nodes.size() : 0);
+  for (NodeId id = 0; id < controlled.size(); ++id) {
+    for (const NodeId earlier : graph.nodes[id].control_inputs) {
+      controlled[earlier].push_back(id);
+      ++waiting[id];
+    }
   }
   std::vector<NodeId> order;
   order.reserve(graph.nodes.size());
@@ -25,6 +32,10 @@ std::vector<NodeId> topological_order(const Graph& graph) {
           if (--waiting[consumer] == 0) order.push_back(consumer);
         }
       }
+    }
+    if (!with_control_edges) continue;
+    for (const NodeId later : controlled[order[next]]) {
+      if (--waiting[later] == 0) order.push_back(later);
     }
   }
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {

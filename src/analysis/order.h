@@ -7,6 +7,6 @@
 namespace netloupe {
 
 // Every node once, each after its producers. Those in or behind a cycle come last.
-std::vector<NodeId> topological_order(const Graph& graph);
+std::vector<NodeId> topological_order(const Graph& graph, bool with_control_edges = false);
 
 }  // namespace netloupe

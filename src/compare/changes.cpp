@@ -324,7 +324,7 @@ class ChangeFinder {
 }  // namespace
 
 api::Change change_of(std::string_view what, std::string left, std::string right, bool matters) {
-  std::string text = cat(what, " ", left, " → ", right);
+  std::string text = cat(what == "dtype" ? "type" : what, " ", left, " → ", right);
   return {std::string(what), std::move(left), std::move(right), matters, std::move(text)};
 }
 

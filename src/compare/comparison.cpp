@@ -122,7 +122,7 @@ Comparison::Comparison(const Model& left, const Model& right) : models_{&left, &
       graphs_[side].push_back(std::make_unique<LayerGraph>(model(side), graph));
     }
   }
-  if (is_file_of_weights(left) || is_file_of_weights(right)) {
+  if (is_weight_file(left) || is_weight_file(right)) {
     is_related_ = add_tensor_rows(graphs_, rows_);
   } else {
     match_graphs();
@@ -178,12 +178,14 @@ void Comparison::match_graphs() {
 
 void Comparison::index_rows() {
   for (const size_t side : {kLeft, kRight}) {
+    const bool has_tensors = is_weight_file(model(side));
     for (const Graph& graph : model(side).graphs) {
-      row_of_node_[side].emplace_back(graph.nodes.size(), kNone);
+      row_of_node_[side].emplace_back(has_tensors ? graph.values.size() : graph.nodes.size(),
+                                      kNone);
     }
     for (uint32_t id = 0; id < rows_.size(); ++id) {
       const RowPart& part = rows_[id].parts[side];
-      for (const NodeId node : part.nodes) {
+      for (const uint32_t node : has_tensors ? part.values : part.nodes) {
         uint32_t& place = row_of_node_[side][part.graph][node];
         place = std::min(place, id);
       }
@@ -330,28 +332,33 @@ std::vector<overlay::Column> Comparison::columns(api::Side side) {
     const uint32_t id = row_of_node_[static_cast<size_t>(side)][graph][node];
     return id == kNone ? nullptr : &rows_[id];
   };
-  enum Category : uint8_t { kIdentical, kEquivalent, kLayoutOnly, kLeftOver, kChanged };
-  const auto verdict = [row_of](GraphId graph, NodeId node) -> overlay::Cell {
+  const auto is_main = [side](const Row& row, NodeId node) {
+    const RowPart& part = row.parts[static_cast<size_t>(side)];
+    return node == (part.main == kNone ? part.values.front() : part.main);
+  };
+  enum Category : uint8_t { kIdentical, kEquivalent, kLeftOver, kChanged };
+  const auto verdict = [row_of, is_main](GraphId graph, NodeId node) -> overlay::Cell {
     const Row* row = row_of(graph, node);
     if (!row) return {};
-    if (!row->is_match()) return {.category = row->computes ? kLeftOver : kLayoutOnly};
+    if (!row->is_match()) return {.category = row->computes ? kLeftOver : kNone};
     const auto change = std::ranges::find_if(row->changes, &api::Change::matters);
-    if (change != row->changes.end()) return {.category = kChanged, .note = change->what};
+    if (change != row->changes.end()) {
+      return {.category = kChanged, .note = is_main(*row, node) ? change->what : ""};
+    }
     return {.category = row->verdict() == api::Verdict::kIdentical ? kIdentical : kEquivalent};
   };
-  const auto noise = [row_of, side](GraphId graph, NodeId node) -> overlay::Cell {
+  const auto noise = [row_of, is_main](GraphId graph, NodeId node) -> overlay::Cell {
     const Row* row = row_of(graph, node);
-    if (!row || !row->noise || row->noise->exact) return {};
-    if (row->parts[static_cast<size_t>(side)].main != node) return {};
+    if (!row || !row->noise || row->noise->exact || !is_main(*row, node)) return {};
     return {.amount = std::round(row->noise->snr_db * 10) / 10};
   };
   return {{.key = "verdict",
            .title = "Verdict",
            .categories = {{"identical", "neutral", false},
                           {"equivalent", "good", false},
-                          {"layout only", "neutral", false},
+
                           {"only here", "warning"},
-                          {"changed", "bad"}},
+                          {"changed", "bad", false}},
            .cell = verdict},
           {.key = "noise",
            .title = "Weights' signal to noise",

@@ -60,7 +60,7 @@ class Comparison {
 
   size_t rows_with_weights_compared_ = 0;
   uint32_t unreadable_tensors_ = 0;
-  // By side, graph and node.
+  // By side, graph and node. In a file of weights, tensors take the place of nodes, as in a column.
   std::array<std::vector<std::vector<uint32_t>>, 2> row_of_node_;
   std::vector<uint32_t> order_;  // Empty when it is out of date.
   std::vector<uint32_t> positions_;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "io/error.h"
+#include "io/limits.h"
 #include "ops/resolved.h"
 
 namespace netloupe::compare {
@@ -12,6 +13,7 @@ namespace {
 
 // Bounds the walk back from a layer to its stored weights.
 constexpr size_t kMostNodesBeforeWeights = 16;
+constexpr Limit kNumbersAtOnce{1 << 23, "numbers read for one tile of a tensor"};
 
 std::optional<Ints> sizes_of_value(const Value& value) {
   if (!value.shape) return std::nullopt;
@@ -32,16 +34,39 @@ bool is_run(const Indexes& offsets, uint64_t step) {
   return std::ranges::adjacent_find(offsets, breaks) == offsets.end();
 }
 
-// Reads a stretch of the tensor for each of `outer`, and picks `inner` from it.
-void read_stretches(const TensorReader& reader, const Indexes& outer, size_t outer_step,
-                    const Indexes& inner, size_t inner_step, Floats& out) {
+// Reads the stretch that `inner` spans for each of `outer`, and makes both point into the result.
+Floats read_stretches(const TensorReader& reader, Indexes& outer, Indexes& inner) {
   const Extent extent(inner);
-  Floats stretch(static_cast<size_t>(extent.size));
+  const auto size = static_cast<size_t>(extent.size);
+  Floats stretches(outer.size() * size);
   for (size_t index = 0; index < outer.size(); ++index) {
-    reader.read_real(outer[index] + extent.first, stretch);
-    for (size_t within = 0; within < inner.size(); ++within) {
-      out[index * outer_step + within * inner_step] =
-          stretch[static_cast<size_t>(inner[within] - extent.first)];
+    reader.read_real(outer[index] + extent.first, std::span(stretches).subspan(index * size, size));
+    outer[index] = index * size;
+  }
+  for (uint64_t& offset : inner) offset -= extent.first;
+  return stretches;
+}
+
+Floats read_one_stretch(const TensorReader& reader, Indexes& rows, Indexes& columns) {
+  const Extent down(rows);
+  const Extent across(columns);
+  Floats stretch(static_cast<size_t>(down.size + across.size - 1));
+  reader.read_real(down.first + across.first, stretch);
+  for (uint64_t& offset : rows) offset -= down.first;
+  for (uint64_t& offset : columns) offset -= across.first;
+  return stretch;
+}
+
+// A few columns at a time, so that transposing stays within the processor's cache.
+void gather(const Floats& numbers, const Indexes& rows, const Indexes& columns, Floats& out) {
+  constexpr size_t kColumnsAtOnce = 8;
+  for (size_t first = 0; first < columns.size(); first += kColumnsAtOnce) {
+    const size_t end = std::min(first + kColumnsAtOnce, columns.size());
+    for (size_t row = 0; row < rows.size(); ++row) {
+      for (size_t column = first; column < end; ++column) {
+        out[row * columns.size() + column] =
+            numbers[static_cast<size_t>(rows[row] + columns[column])];
+      }
     }
   }
 }
@@ -245,23 +270,20 @@ void WeightMatrix::read(const Indexes& rows, const Indexes& columns, Floats& out
     tensor.read_real(row_offsets.front() + column_offsets.front(), out);
     return;
   }
-  const Extent down(row_offsets);
-  const Extent across(column_offsets);
-  if (const uint64_t size = down.size + across.size - 1; size <= 2 * out.size()) {
-    const uint64_t first = down.first + across.first;
-    Floats stretch(static_cast<size_t>(size));
-    tensor.read_real(first, stretch);
-    auto next = out.begin();
-    for (const uint64_t row : row_offsets) {
-      for (const uint64_t column : column_offsets) {
-        *next++ = stretch[static_cast<size_t>(row + column - first)];
-      }
-    }
-  } else if (rows.size() * across.size <= columns.size() * down.size) {
-    read_stretches(tensor, row_offsets, columns.size(), column_offsets, 1, out);
+  const uint64_t down = Extent(row_offsets).size;
+  const uint64_t across = Extent(column_offsets).size;
+  const uint64_t by_rows = rows.size() * across;
+  const uint64_t by_columns = columns.size() * down;
+  kNumbersAtOnce.check(std::min({down + across, by_rows, by_columns}));
+  Floats numbers;
+  if (down + across - 1 <= std::min(by_rows, by_columns)) {
+    numbers = read_one_stretch(tensor, row_offsets, column_offsets);
+  } else if (by_rows <= by_columns) {
+    numbers = read_stretches(tensor, row_offsets, column_offsets);
   } else {
-    read_stretches(tensor, column_offsets, 1, row_offsets, columns.size(), out);
+    numbers = read_stretches(tensor, column_offsets, row_offsets);
   }
+  gather(numbers, row_offsets, column_offsets, out);
 }
 
 }  // namespace netloupe::compare

@@ -8,10 +8,11 @@
 namespace netloupe::compare {
 namespace {
 
-// Elements in a tile. Small ones stay in the processor's cache. Where a tile's rows lie across the
-// file, each of its columns is a read of its own, so that it pays to take more rows at once.
+// Elements in a tile. Small ones stay in the processor's cache. Where rows lie across the file, a
+// large one takes fewer reads.
 constexpr uint64_t kSmallTile = 1 << 15;
 constexpr uint64_t kLargeTile = 1 << 20;
+constexpr uint64_t kMostRowsAtOnce = 1 << 16;
 // A channel with less than this share of the mean energy is dead, and its noise means nothing.
 constexpr double kLeastLiveShare = 1e-6;
 
@@ -99,20 +100,29 @@ NoiseMeter::NoiseMeter(AlignedWeights weights, Indexes rows) : NoiseMeter(std::m
   chosen_rows_ = std::move(rows);
 }
 
+NoiseMeter::TileSize NoiseMeter::tile_size() const {
+  const bool left_has_rows = weights_.matrices[kLeft].has_contiguous_rows();
+  const bool right_has_rows = weights_.matrices[kRight].has_contiguous_rows();
+  if (!left_has_rows && !right_has_rows) {
+    const uint64_t rows = std::min(row_count_, kMostRowsAtOnce);
+    return {rows, kLargeTile / rows};
+  }
+  const uint64_t columns = std::min(weights_.columns(), kLargeTile / 4);
+  const uint64_t elements = left_has_rows && right_has_rows ? kSmallTile : kLargeTile;
+  return {std::clamp<uint64_t>(elements / columns, 1, kMostRowsAtOnce), columns};
+}
+
 uint64_t NoiseMeter::advance(std::array<Floats, 2>& buffers) {
-  const bool is_contiguous = weights_.matrices[kLeft].has_contiguous_rows() &&
-                             weights_.matrices[kRight].has_contiguous_rows();
+  const TileSize tile = tile_size();
   const auto columns =
-      static_cast<size_t>(std::min(weights_.columns() - next_column_, kLargeTile / 4));
-  const bool has_whole_rows = columns == weights_.columns();
-  const uint64_t most_rows =
-      has_whole_rows ? (is_contiguous ? kSmallTile : kLargeTile) / columns : 1;
-  Indexes rows = index_range(next_row_, std::clamp<uint64_t>(most_rows, 1, row_count_ - next_row_));
+      static_cast<size_t>(std::min(tile.columns, weights_.columns() - next_column_));
+  Indexes rows = index_range(next_row_, std::min(tile.rows, row_count_ - next_row_));
   reorder(chosen_rows_, rows);
   for (const size_t side : {kLeft, kRight}) {
     weights_.read(side, rows, index_range(next_column_, columns), buffers[side]);
   }
 
+  if (next_column_ == 0) sums_.assign(rows.size(), {});
   next_column_ = (next_column_ + columns) % weights_.columns();
   for (size_t index = 0; index < rows.size(); ++index) {
     const auto left = std::span(buffers[kLeft]).subspan(index * columns, columns);
@@ -121,14 +131,14 @@ uint64_t NoiseMeter::advance(std::array<Floats, 2>& buffers) {
     replace_non_finite({&scales[kLeft], 1}, {&scales[kRight], 1});
     if (fitted_side_) scales[*fitted_side_] = 1;
 
-    Sums sums = long_row_;
+    Sums sums = sums_[index];
     sums.add(left, right, scales);
     if (!std::isfinite(sums.error + sums.energy[kLeft] + sums.energy[kRight])) {
       replace_non_finite(left, right);
-      sums = long_row_;
+      sums = sums_[index];
       sums.add(left, right, scales);
     }
-    long_row_ = next_column_ == 0 ? Sums{} : sums;
+    sums_[index] = sums;
     if (next_column_ == 0) finish_row(rows[index], sums);
   }
   return rows.size() * columns;

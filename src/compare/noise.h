@@ -80,6 +80,12 @@ class NoiseMeter {
     double error = 0;
   };
 
+  struct TileSize {
+    uint64_t rows;
+    uint64_t columns;
+  };
+
+  TileSize tile_size() const;
   void finish_row(uint64_t row, const Sums& sums);
 
   AlignedWeights weights_;
@@ -89,8 +95,8 @@ class NoiseMeter {
   Indexes chosen_rows_;
   uint64_t row_count_ = 0;
   uint64_t next_row_ = 0;
-  uint64_t next_column_ = 0;  // Only a row that is longer than a tile is taken in pieces.
-  Sums long_row_;
+  uint64_t next_column_ = 0;
+  std::vector<Sums> sums_;  // Of the rows that are under way, up to that column.
   Noise noise_;
   std::vector<RowScaling> row_scalings_;
 };

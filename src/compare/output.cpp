@@ -50,7 +50,7 @@ void write_match(JsonWriter& json, const Row& row) {
 
 void write_left_over(JsonWriter& json, const Comparison& comparison, size_t side) {
   const bool lists_tensors =
-      is_file_of_weights(comparison.model(kLeft)) || is_file_of_weights(comparison.model(kRight));
+      is_weight_file(comparison.model(kLeft)) || is_weight_file(comparison.model(kRight));
   json.key(side == kLeft ? "only_left" : "only_right").begin_array();
   for (const Row& row : comparison.rows()) {
     const RowPart& part = row.parts[side];

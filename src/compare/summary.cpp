@@ -49,8 +49,7 @@ class Clauses {
   Clauses(const Comparison& comparison, const api::ComparisonSummary& summary)
       : rows_(comparison.rows()),
         summary_(summary),
-        noun_(is_file_of_weights(comparison.model(kLeft)) ||
-                      is_file_of_weights(comparison.model(kRight))
+        noun_(is_weight_file(comparison.model(kLeft)) || is_weight_file(comparison.model(kRight))
                   ? "tensor"
                   : "layer") {}
 

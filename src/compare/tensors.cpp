@@ -332,12 +332,6 @@ class TensorMatcher {
 
 }  // namespace
 
-bool is_file_of_weights(const Model& model) {
-  const Graph& graph = model.graphs.front();
-  return model.graphs.size() == 1 && graph.nodes.empty() && graph.inputs.empty() &&
-         std::ranges::all_of(graph.values, &Value::constant);
-}
-
 bool add_tensor_rows(const std::array<LayerGraphs, 2>& graphs, std::vector<Row>& rows) {
   return TensorMatcher(graphs).add_rows(rows);
 }

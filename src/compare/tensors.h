@@ -5,11 +5,10 @@
 #include <memory>
 #include <vector>
 
+#include "analysis/weight_file.h"
 #include "compare/rows.h"
 
 namespace netloupe::compare {
-
-bool is_file_of_weights(const Model& model);
 
 using LayerGraphs = std::vector<std::unique_ptr<LayerGraph>>;
 

@@ -44,7 +44,7 @@ struct Dataflow::InputCounts {
 Dataflow::Dataflow(const Model& model, GraphId graph)
     : graph_(model.graphs[graph]),
       ops_(canonical_ops(model, graph)),
-      order_(topological_order(graph_)),
+      order_(topological_order(graph_, /*with_control_edges=*/true)),
       nodes_(graph_.nodes.size()),
       values_(graph_.values.size()) {
   for (ValueId id = 0; id < values_.size(); ++id) {

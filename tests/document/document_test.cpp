@@ -33,6 +33,8 @@ TEST(Document, DoesEverythingWithEverySample) {
 TEST(Document, ThePagesSampleIsTheOneThatTheTestsMake) {
   EXPECT_TRUE(read_file("web/public/sample.onnx") == sample_files("sample.onnx").at(0).bytes)
       << "copy build/samples/onnx/sample.onnx to web/public/";
+  EXPECT_TRUE(read_file("web/public/sample.tflite") == sample_files("sample.tflite").at(0).bytes)
+      << "copy build/samples/tflite/sample.tflite to web/public/";
 }
 
 TEST(Document, ChecksIndexesFromOutside) {

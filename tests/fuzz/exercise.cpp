@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "compare/comparison.h"
 #include "document/document.h"
 #include "seam/codec.h"
 
@@ -80,6 +81,12 @@ void use(Document& document) {
   run_job(document, api::CsvRequest{});
   if (elements <= 16 * kMostElementsScanned) run_job(document, api::CheckRequest{});
   run_job(document, api::JsonRequest{});
+
+  compare::Comparison comparison(document.model(), document.model());
+  if (elements <= kMostElementsScanned) {
+    for (const auto job = comparison.weights_job(); !job->done();) job->step();
+  }
+  comparison.text(true);
 }
 
 }  // namespace

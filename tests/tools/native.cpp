@@ -1,6 +1,6 @@
 // The readers as a native program, for debuggers and sanitizers.
 //   netloupe-native inspect FILE [--json] [--no-stored-shapes] [--no-inference] [--input NAME=1,3]
-//   netloupe-native compare LEFT RIGHT [--json] [--all]
+//   netloupe-native compare LEFT RIGHT [--json] [--all] [--scramble]
 //   netloupe-native check FILE [--strict]
 // Without --json it prints the dump that the tests compare. With --ops it prints each node's
 // canonical operation and costs, which shows what an operator table says.
@@ -17,6 +17,7 @@
 #include "report/model_json.h"
 #include "support/dump.h"
 #include "support/sample.h"
+#include "support/scramble.h"
 
 namespace netloupe {
 namespace {
@@ -106,6 +107,7 @@ void print_comparison(const std::vector<std::string>& arguments) {
   if (arguments.size() < 3) fail("usage: netloupe-native compare LEFT RIGHT [--json]");
   Model left = read_from_disk(arguments[1]);
   Model right = read_from_disk(arguments[2]);
+  if (std::ranges::contains(arguments, "--scramble")) testing::scramble(right, 1);
   infer_shapes(left);
   infer_shapes(right);
   compare::Comparison comparison(left, right);

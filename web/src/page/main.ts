@@ -8,6 +8,7 @@ const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
 const picker = document.querySelector("input[type=file]") as HTMLInputElement;
 const urlForm = document.querySelector("form") as HTMLFormElement;
 const sampleLink = document.querySelector("#sample") as HTMLAnchorElement;
+const pairLink = document.querySelector("#sample-pair") as HTMLAnchorElement;
 
 restorePreferences(viewer);
 syncAddress(viewer);
@@ -36,6 +37,12 @@ urlForm.addEventListener("submit", (event) => {
 sampleLink.addEventListener("click", (event) => {
   event.preventDefault();
   viewer.src = "sample.onnx";
+});
+
+pairLink.addEventListener("click", (event) => {
+  event.preventDefault();
+  viewer.src = "sample.onnx";
+  viewer.compare = "sample.tflite";
 });
 
 function showTitle() {

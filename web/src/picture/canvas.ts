@@ -1,6 +1,16 @@
 // The live drawing of one model, with its minimap and legend.
 import type { Remote } from "comlink";
-import { type Camera, clamp, fitted, MOST_SCALE, revealing, type Size, touches } from "./camera.ts";
+import {
+  type Camera,
+  centerOf,
+  clamp,
+  fitted,
+  MOST_SCALE,
+  type Point,
+  revealing,
+  type Size,
+  touches,
+} from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { type Actions, listenToKeys, listenToPointer } from "./input.ts";
 import { legendMarkup } from "./legend.ts";
@@ -143,6 +153,34 @@ export class GraphCanvas {
 
   get viewport(): Viewport {
     return this.#controller.viewport;
+  }
+
+  get camera(): Camera {
+    return this.#controller.gestures.camera;
+  }
+
+  get motion(): EventTarget {
+    return this.#controller.motion;
+  }
+
+  /** How far the camera is from the target's box, or from the folded group that hides it. */
+  offsetFrom(target: Target): Promise<(Point & { isInView: boolean }) | null> {
+    return this.#controller.run(async () => {
+      const place = this.scene && (await this.#renderer.locate(target));
+      if (!place) return null;
+      const { x, y } = this.camera;
+      const isInView = touches(this.#controller.view, place.rect);
+      return { x: x - centerOf(place.rect).x, y: y - place.rect.y, isInView };
+    });
+  }
+
+  /** At once, to follow another picture. */
+  moveTo(camera: Camera): void {
+    if (this.scene) this.#controller.gestures.moveTo(camera);
+  }
+
+  travelTo(camera: Camera): Promise<void> {
+    return this.#act(async () => camera);
   }
 
   /** Where the keyboard last was. */

@@ -26,6 +26,8 @@ export class ViewportController {
   readonly minimap = new Minimap((point) =>
     this.gestures.moveTo({ ...this.gestures.camera, ...point }),
   );
+  /** Fires "move" whenever the camera is placed, and "rest" once it has stopped. */
+  readonly motion = new EventTarget();
   scene: SceneInfo | null = null;
   readonly renderer: Remote<Renderer>;
   readonly #events: ViewportEvents;
@@ -123,6 +125,7 @@ export class ViewportController {
     const { camera, screen } = this.gestures;
     this.tiles.place(camera, screen);
     this.minimap.place(this.view);
+    this.motion.dispatchEvent(new Event("move"));
     if (!this.tiles.serves(camera, screen)) this.#refresh();
     clearTimeout(this.#rest);
     this.#rest = setTimeout(() => this.report(this.run(() => this.#settle())), REST_MILLISECONDS);
@@ -161,5 +164,6 @@ export class ViewportController {
       this.minimap.place(this.view);
     }
     this.#events.view();
+    this.motion.dispatchEvent(new Event("rest"));
   }
 }

@@ -14,6 +14,8 @@ export type ModelSource = File | Blob | BufferSource | NamedBytes | URL | string
 export interface OpenOptions {
   /** Operator tables for this model, over those of the `metadata` attribute. */
   metadata?: ModelSource[];
+  /** A second model, with its companions after it, in place of the `compare` attribute. */
+  compare?: ModelSource | ModelSource[];
   /** What a runtime measured in this model, in place of the `profile` attribute. */
   profile?: ModelSource;
   /** A list of the operators that a runtime supports, in place of the `target` attribute. */

@@ -11,6 +11,8 @@ export interface Panel {
   readonly query?: string;
   /** Goes to its next or previous item, for F3. */
   step?(by: 1 | -1): void;
+  /** What goes beside the picture, whether or not the panel is open. */
+  secondStage?(): unknown;
   render(): unknown;
 }
 

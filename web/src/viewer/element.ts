@@ -74,7 +74,7 @@ export class NetloupeViewer extends ViewerAttributes {
   /** Opens a model with its companions, and resolves once it is painted. */
   open(
     source: ModelSource | ModelSource[] | FileList,
-    { metadata = [], profile, target }: OpenOptions = {},
+    { metadata = [], compare, profile, target }: OpenOptions = {},
   ): Promise<ModelInfo> {
     try {
       const isList = Array.isArray(source) || (typeof source === "object" && "item" in source);
@@ -83,6 +83,7 @@ export class NetloupeViewer extends ViewerAttributes {
       followPageChanges(this.#viewer);
       return openFiles(this.#viewer, files, {
         operators: metadata.map(toSource),
+        ...(compare && { compare: [compare].flat().map(toSource) }),
         ...(profile && { profile: [toSource(profile)] }),
         ...(target && { target: [toSource(target)] }),
       });

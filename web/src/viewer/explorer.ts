@@ -1,6 +1,6 @@
 // What the reader can do in the model on screen. Panels and shortcuts act through this.
 import type { GraphSummary, JobRequest, ModelInfo, ProfileInfo } from "../core/types.ts";
-import type { Canvas } from "../picture/canvas.ts";
+import type { Canvas, CanvasSettings } from "../picture/canvas.ts";
 import type { Highlight, Target, Theme, ViewOptions, Viewport } from "../picture/types.ts";
 import { abortable } from "../tasks/abort.ts";
 import type { CoreClient, JobOptions, RemoteSession } from "../worker/client.ts";
@@ -37,6 +37,8 @@ export interface Surroundings {
   readonly notices: Notices;
   readonly options: ViewOptions;
   readonly theme: Theme;
+  readonly root: ShadowRoot;
+  readonly canvasSettings: CanvasSettings;
   redraw(): void;
   showPanel(name: PanelName | null): void;
   /** Changes settings on the reader's behalf. */
@@ -45,6 +47,7 @@ export interface Surroundings {
   addFiles(role: Role): void;
   removeFiles(role: Role): void;
   openEntry(entry: string): void;
+  swapCompared(): void;
 }
 
 export class Explorer {

@@ -1,4 +1,5 @@
 // Sorts what the reader drops or chooses. Whatever is of no kind here is a model or a companion.
+import { hasModelExtension } from "../core/formats.ts";
 import type { Role, Source, Sources } from "./sources.ts";
 
 interface FileKind {
@@ -40,6 +41,32 @@ const KINDS: FileKind[] = [
   { role: "target", recognize: isTarget },
 ];
 
+/** A conversion starts from one of these, so it goes on the left. */
+const SOURCE_FORMATS = [/\.(pt|pth|safetensors)$/i, /\.(onnx|pt2)$/i, /\.tflite$/i];
+
+/** The model that a file starts or lies in; "" for what may be a companion. */
+function modelOf(file: Source): string {
+  if (!("blob" in file)) return "";
+  const [top = "", inner] = file.path.split("/");
+  if (inner !== undefined) return /\.mlpackage$/i.test(top) ? top : "";
+  const isPart = /-\d{5}-of-\d{5}\.|\.(bin|json)$/i.test(top);
+  return hasModelExtension(top) && !isPart ? top : "";
+}
+
+/** Two models are compared. Each gets all the other files, and takes those that it asks for. */
+function splitPair(files: Source[]): [models: Source[], compare?: Source[]] {
+  const rank = (name: string) =>
+    SOURCE_FORMATS.findIndex((ending) => ending.test(name)) + 1 || Infinity;
+  const [one, other, ...more] = new Set(files.map(modelOf).filter(Boolean));
+  if (!one || !other || more.length > 0) return [files];
+  const of = (name: string) => files.filter((file) => modelOf(file) === name);
+  const [left, right] = rank(other) < rank(one) ? [other, one] : [one, other];
+  return [
+    [...of(left), ...of("")],
+    [...of(right), ...of("")],
+  ];
+}
+
 export async function sortFiles(files: Source[]): Promise<{ models: Source[]; others: Sources }> {
   const roleOf = async (file: Source) => {
     // A folder may hold anything beside its model.
@@ -53,5 +80,6 @@ export async function sortFiles(files: Source[]): Promise<{ models: Source[]; ot
   const roles = await Promise.all(files.map(roleOf));
   const withRole = (role: Role | undefined) => files.filter((_, index) => roles[index] === role);
   const others = roles.flatMap((role) => (role ? [[role, withRole(role)]] : []));
-  return { models: withRole(undefined), others: Object.fromEntries(others) };
+  const [models, compare] = splitPair(withRole(undefined));
+  return { models, others: { ...Object.fromEntries(others), ...(compare && { compare }) } };
 }

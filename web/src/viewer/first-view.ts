@@ -8,20 +8,26 @@ import { INITIAL_MODEL_STATE, type ModelState, type PanelName, type State } from
 
 /** `isRoomy` says that the viewer is the whole of a wide page. */
 function firstPanel(
-  { info, profile, choices, sources }: ReadModel,
+  { info, compared, profile, choices, sources }: ReadModel,
   isRoomy: boolean,
 ): PanelName | null {
   // The Model panel asks which of several models is meant.
   if (choices.entries.length > 1 && !choices.wasChosen) return "model";
+  if (compared) return "compare";
   if (profile && isRoomy) return "profile";
   if (sources.target?.length && isRoomy) return "target";
   // Where there are no nodes, the Model panel says why.
   return isRoomy || !(info.graphs[0]?.nodes || info.tensors) ? "model" : null;
 }
 
-/** When the model opens again with other files, the reader's panel stays unless a profile or target came. */
+function firstHeat({ compared, profile, sources }: ReadModel): string | null {
+  if (compared) return "verdict";
+  return profile?.columns[0] ?? (sources.target?.length ? "target" : null);
+}
+
+/** When the model opens again with other files, the reader's panel stays unless they have one. */
 export function laterPanel(model: ReadModel, before: State): Partial<ModelState> {
-  for (const role of ["profile", "target"] as const) {
+  for (const role of ["compare", "profile", "target"] as const) {
     const files = model.sources[role];
     const isNew = files?.length && files !== before.model?.sources[role];
     if (isNew) return { panel: role, isSelectionOnTop: false };
@@ -39,6 +45,8 @@ export async function firstState(model: ReadModel, settings: Settings, isRoomy: 
   } catch (error) {
     [inputs, refusal] = ["", messageOf(error)];
   }
+  // This also makes the columns that colour the two pictures.
+  if (model.compared) await session.document.comparison();
   const place = { graph: settings.graph, node: settings.node, value: settings.value };
   const { graph, selection, problem } = await findPlace({ model: model.info, session }, place);
   const state: ModelState = {
@@ -48,9 +56,9 @@ export async function firstState(model: ReadModel, settings: Settings, isRoomy: 
     place,
     selected: selection,
     inputs,
-    heat: model.profile?.columns[0] ?? (model.sources.target?.length ? "target" : null),
+    heat: firstHeat(model),
     panel: firstPanel(model, isRoomy),
-    isSelectionOnTop: selection !== null,
+    isSelectionOnTop: selection !== null && !model.compared,
   };
   return { state, problem: refusal || problem };
 }

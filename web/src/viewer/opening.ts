@@ -97,6 +97,18 @@ export function openEntry(opener: Opener, entry: string): void {
   openNew(opener, inheritedAttributes(opener), { ...sources, src });
 }
 
+/** Makes the second model the first, and the first the second. */
+export function swapCompared(opener: Opener): void {
+  const {
+    src = [],
+    companions = [],
+    compare = [],
+    operators = [],
+  } = opener.store.state.model?.sources ?? {};
+  const swapped = { src: compare.slice(0, 1), companions: compare.slice(1), operators };
+  openNew(opener, inheritedAttributes(opener), { ...swapped, compare: [...src, ...companions] });
+}
+
 /** For files whose role the reader has named, as by "Add operator table". */
 export function addFiles(opener: Opener, role: Role, files: Source[]): void {
   const { state } = opener.store;

@@ -27,6 +27,16 @@ function showProperties(viewer: Viewer, { selection }: Explorer) {
   viewer.showPanel(selection ? "selection" : "model");
 }
 
+function showComparison(viewer: Viewer, { compared }: Explorer) {
+  if (compared) viewer.togglePanel("compare");
+}
+
+function stepComparison({ dock }: Viewer, explorer: Explorer, by: 1 | -1) {
+  if (!explorer.compared) return;
+  explorer.update({ panel: "compare", isSelectionOnTop: false });
+  dock?.panel("compare")?.step?.(by);
+}
+
 function turnGraph({ host }: Viewer) {
   host.direction = host.direction === "vertical" ? "horizontal" : "vertical";
 }
@@ -77,6 +87,9 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Ctrl+C", "Copy the selection's name"],
     ["M", "Model", (viewer) => viewer.togglePanel("model")],
     ["L", "Layers", (viewer) => viewer.togglePanel("layers")],
+    ["C", "Comparison", showComparison],
+    ["N", "Next in the comparison", (viewer, explorer) => stepComparison(viewer, explorer, 1)],
+    ["B", "Back in the comparison", (viewer, explorer) => stepComparison(viewer, explorer, -1)],
     ["W", "Weight check", (viewer) => viewer.togglePanel("check")],
     ["G", "Graphs", (viewer) => viewer.togglePanel("graphs")],
     ["?", "Shortcuts", (viewer) => viewer.togglePanel("help")],

@@ -16,6 +16,7 @@ export type PanelName =
   | "find"
   | "layers"
   | "check"
+  | "compare"
   | "profile"
   | "memory"
   | "target"
@@ -119,6 +120,11 @@ export function pendingOpening({ opening }: State): Opening | null {
 export function currentTarget(state: State): Pick<OpenModel, "sources" | "lifetime"> | null {
   const opening = pendingOpening(state) ?? (state.model ? null : state.opening);
   return opening ? { sources: opening.request.sources, lifetime: opening.lifetime } : state.model;
+}
+
+/** A second model that is a file of weights has no picture beside the first. */
+export function hasTwoPictures({ compared }: Pick<OpenModel, "compared">): boolean {
+  return Boolean(compared?.graphs[0]?.nodes);
 }
 
 export function openPanel({ panel, isSelectionOnTop }: ModelState): PanelName | null {

@@ -25,11 +25,12 @@ import { pickFiles } from "./files.ts";
 import { firstState, laterPanel } from "./first-view.ts";
 import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./loader.ts";
 import { Notices } from "./notices.ts";
-import { addFiles, type Opener, openEntry, openFiles, reopen } from "./opening.ts";
+import { addFiles, type Opener, openEntry, openFiles, reopen, swapCompared } from "./opening.ts";
 import { Reflection, viewAttributes } from "./reflection.ts";
 import type { Role, Source } from "./sources.ts";
 import {
   currentTarget,
+  hasTwoPictures,
   type OpeningRequest,
   openPanel,
   type PanelName,
@@ -127,7 +128,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     spellOutBidiControls(this.root);
     // The settings may be those of the next model, which in a moment takes this one's place.
     const isLeaving = pendingOpening(state) && !state.opening?.isSlow;
-    if (!isLeaving) explorer?.canvas.configure(this.#canvasSettings());
+    if (!isLeaving) explorer?.canvas.configure(this.canvasSettings);
     explorer?.light((state.panel && dock?.panel(state.panel)?.query) || "");
 
     if (this.#isPanelFocusDue && (!this.panel || dock?.panel(this.panel))) {
@@ -199,6 +200,10 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     openEntry(this, entry);
   }
 
+  swapCompared(): void {
+    swapCompared(this);
+  }
+
   removeFiles(role: Role): void {
     reopen(this, { ...currentTarget(this.state)?.sources, [role]: [] });
   }
@@ -212,13 +217,16 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
 
     const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;
-    canvas.configure({ ...this.#canvasSettings(), options: viewOptions(settings), overlay });
+    canvas.configure({ ...this.canvasSettings, options: viewOptions(settings), overlay });
     await canvas.show(state.graph, {
       selection: state.selection,
       // Groups that were open are folded again, and must not hide it.
       reveal: !before || before.model?.canvas.scene?.hasOpenGroups,
       viewport: before?.model?.canvas.viewport,
-      screen: this.#measureStage(settings.chrome === "none" ? null : openPanel(state)),
+      screen: this.#measureStage(
+        settings.chrome === "none" ? null : openPanel(state),
+        hasTwoPictures(read),
+      ),
     });
     return { model: { ...read, canvas }, state, problem: first.problem };
   }
@@ -261,7 +269,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     return new WeightsCanvas(session.document, this.#canvasEvents(), signal);
   }
 
-  #canvasSettings(): CanvasSettings {
+  get canvasSettings(): CanvasSettings {
     const { host, theme, passive, options, state } = this;
     const overlay = state.heat ?? state.annotations;
     return { theme, wheel: host.wheel, passive, minimap: host.chrome !== "none", options, overlay };
@@ -280,9 +288,11 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   }
 
   /** The room that a graph will have beside the panel, so that it is placed only once. */
-  #measureStage(panel: PanelName | null): Size {
+  #measureStage(panel: PanelName | null, isOneOfTwo: boolean): Size {
     const stage = html("div", "stage");
-    const probe = html("div", "body probe", stage);
+    const stages = html("div", "stages", stage);
+    stages.toggleAttribute("data-two", isOneOfTwo);
+    const probe = html("div", "body probe", stages);
     if (panel) probe.appendChild(html("div", "panel")).dataset.panel = panel;
     this.root.querySelector(".body")?.append(probe);
     const size = { width: stage.clientWidth, height: stage.clientHeight };
@@ -302,6 +312,10 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     if (!explorer || target?.kind === "group") return;
     const selection = target && { graph: explorer.graph, kind: target.kind, id: target.id };
     // A panel that opens may cover the node, which then has to be brought back into view.
-    explorer.select(selection, { drawn: this.panel !== null || target?.kind !== "node" });
+    const drawn = this.panel !== null || target?.kind !== "node";
+    // In a comparison, a node shows with its match.
+    const keepPanel = explorer.compared !== null && target?.kind === "node";
+    if (keepPanel) explorer.update({ panel: "compare" });
+    explorer.select(selection, { drawn, keepPanel });
   }
 }

@@ -63,6 +63,7 @@ class Host {
     const compared = request.compare?.length
       ? (await this.#openSession(request.compare, operators)).session
       : undefined;
+    if (compared) session.compareWith(compared);
     this.session?.close();
     this.comparedSession?.close();
     this.session = session;

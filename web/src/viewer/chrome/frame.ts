@@ -3,7 +3,7 @@ import { html, nothing } from "lit/html.js";
 import type { Dock } from "../dock.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Notice } from "../notices.ts";
-import type { PanelName } from "../state.ts";
+import { hasTwoPictures, type PanelName } from "../state.ts";
 import type { Viewer } from "../viewer.ts";
 import { cover, openingState } from "./cover.ts";
 import { graphControls } from "./graph-controls.ts";
@@ -48,11 +48,12 @@ function notices(viewer: Viewer) {
 }
 
 function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
-  return html`<div class="stage">
+  const second = explorer.compared ? dock.panel("compare")?.secondStage?.() : nothing;
+  return html`<div class="stages" ?data-two=${hasTwoPictures(explorer)}><div class="stage">
       ${graphControls(viewer, explorer)}${explorer.canvas.element}
       <div class="over-model">${openingState(viewer)}</div>
       ${notices(viewer)}
-    </div>
+    </div>${second}</div>
     ${viewer.panel ? panel(viewer, dock, viewer.panel) : nothing}`;
 }
 

@@ -74,7 +74,9 @@ function modeChips(explorer: Explorer) {
   return [
     trace &&
       chip(`Tracing ${trace.direction}`, "Stop tracing", () => explorer.update({ trace: null })),
-    heat && chip("Coloured by a column", "Back to categories", () => explorer.setHeat(null)),
+    heat && heat !== "verdict"
+      ? chip("Coloured by a column", "Back to categories", () => explorer.setHeat(null))
+      : nothing,
   ];
 }
 

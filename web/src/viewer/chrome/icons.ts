@@ -4,6 +4,7 @@ import { html, nothing } from "lit/html.js";
 const PATHS = {
   check: "M10 2.5l6 2.2v5c0 3.6-2.4 6.3-6 7.8-3.6-1.5-6-4.2-6-7.8v-5zM7.3 10l2 2 3.5-4",
   close: "M5 5l10 10M15 5L5 15",
+  compare: "M10 2.5v15M7 5H3v10h4M13 5h4v10h-4",
   copy: "M7.5 7.5h9v9h-9zM12.5 4.5v-1h-9v9h1",
   down: "M10 4v12M5.5 11.5L10 16l4.5-4.5",
   export: "M10 3v10M6 9l4 4 4-4M3.5 14v3h13v-3",

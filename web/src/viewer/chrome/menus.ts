@@ -40,6 +40,7 @@ export function fileMenu(viewer: Viewer) {
       <button class="button">Open</button>
     </form>
     <hr />
+    ${item("Compare with…", () => viewer.addFiles("compare"))}
     ${item("Add companion file…", () => viewer.addFiles("companions"))}
     ${item("Add profile…", () => viewer.addFiles("profile"))}
     ${item("Add target…", () => viewer.addFiles("target"))}

@@ -32,6 +32,10 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     load: async () => (await import("./layers.ts")).LayersPanel,
     tab: { title: "Layers", icon: "layers" },
   },
+  compare: {
+    load: async () => (await import("./compare.ts")).ComparePanel,
+    tab: { title: "Comparison", icon: "compare", isOffered: ({ compared }) => compared !== null },
+  },
   profile: {
     load: async () => (await import("./profile.ts")).ProfilePanel,
     tab: { title: "Profile", icon: "profile", isOffered: ({ profile }) => profile !== null },

@@ -10,14 +10,14 @@ const NEGATIVE: Color = [33, 102, 172];
 const ZERO: Color = [247, 247, 247];
 const POSITIVE: Color = [178, 24, 43];
 const NOT_FINITE: Color = [0, 200, 0];
-const HIGHEST_LEVEL = 127;
+export const HIGHEST_LEVEL = 127;
 const NOT_FINITE_LEVEL = 128;
 const GAP_LEVEL = 129;
 
 const TALLEST = 320;
 const LOWEST = 96;
 
-function heatColor(level: number): number[] {
+export function heatColor(level: number): number[] {
   const end = level < 0 ? NEGATIVE : POSITIVE;
   const share = Math.abs(level) / HIGHEST_LEVEL;
   return ZERO.map((part, index) => part + share * ((end[index] ?? 0) - part));

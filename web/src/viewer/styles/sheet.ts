@@ -35,3 +35,16 @@ export function styleSheet(owner: Document): CSSStyleSheet {
   }
   return sheet;
 }
+
+const lateSheets = new WeakMap<ShadowRoot, Map<string, CSSStyleSheet>>();
+
+/** For styles that arrive with code that is loaded later. */
+export function adoptStyles(root: ShadowRoot, css: string): void {
+  const own = lateSheets.get(root) ?? new Map<string, CSSStyleSheet>();
+  lateSheets.set(root, own);
+  if (root.adoptedStyleSheets.includes(own.get(css) as CSSStyleSheet)) return;
+  const sheet = new (root.ownerDocument.defaultView ?? window).CSSStyleSheet();
+  sheet.replaceSync(css);
+  own.set(css, sheet);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+}
