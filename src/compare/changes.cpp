@@ -141,6 +141,7 @@ class ChangeFinder {
   bool is_irrelevant(const Attribute& own, const Datum& other, const Attributes& left,
                      const Attributes& right) const {
     if (own.name == "axis" || own.name == "axes") return !axes_differ(own.value, other);
+    if (left_.op == Op::kPad && own.name == "pads") return pads_alike(own.value, other);
     if (left_.pattern || !has_window(pair_.op(kLeft))) return false;
     if (pools_everything(kLeft) && pools_everything(kRight)) return true;
     if (own.value.as_ints().size() != other.as_ints().size()) return true;
@@ -156,13 +157,36 @@ class ChangeFinder {
                                 !same_value(find(left, "strides"), find(right, "strides")) ||
                                 !has_same_input_sizes();
     if (pads_to_same(kLeft) && pads_to_same(kRight) && is_consequence) return true;
-    // Pads at the end that no window reaches.
     const Ints ours = own.value.as_ints();
-    const Ints theirs = other.as_ints();
-    const auto starts = static_cast<ptrdiff_t>(ours.size() / 2);
-    return std::equal(ours.begin(), ours.begin() + starts, theirs.begin()) &&
-           !image_sizes(kLeft, left_.result).empty() &&
-           image_sizes(kLeft, left_.result) == image_sizes(kRight, right_.result);
+    return differ_only_beyond_windows(kLeft, ours, other.as_ints()) ||
+           differ_only_beyond_windows(kRight, ours, other.as_ints());
+  }
+
+  // Whether the pads differ only at the end, where no window reaches at this side's input size.
+  bool differ_only_beyond_windows(size_t side, const Ints& ours, const Ints& theirs) const {
+    const ops::CanonicalOp& op = pair_.op(side);
+    const std::vector<LayerInput>& inputs = pair_.layer(side).inputs;
+    const size_t count = ours.size() / 2;
+    if (inputs.empty() || op.flag(ops::Param::kTransposed)) return false;
+    const ops::ResolvedWindow window = ops::resolved_window(pair_.graph(side).graph(), op);
+    const Ints sizes = image_sizes(side, inputs.front().value);
+    const Ints results =
+        image_sizes(side, op.op == Op::kConvolution ? kNone : pair_.layer(side).result);
+    if (sizes.size() != count || window.strides.size() != count || window.dilations.size() != count)
+      return false;
+    for (size_t axis = 0; axis < count; ++axis) {
+      const double extent = (window.kernel[axis] - 1.0) * window.dilations[axis] + 1;
+      const auto places = [&](const Ints& pads) {
+        return std::floor((1.0 * sizes[axis] + pads[axis] + pads[count + axis] - extent) /
+                          window.strides[axis]);
+      };
+      // A pooling that rounds up reaches past its pads, which is as good as having them.
+      const bool is_rounded_up =
+          !results.empty() && results == image_sizes(1 - side, pair_.layer(1 - side).result);
+      if (ours[axis] != theirs[axis] || (places(ours) != places(theirs) && !is_rounded_up))
+        return false;
+    }
+    return true;
   }
 
   // The sizes along the window's axes; empty if they are unknown.
@@ -188,6 +212,23 @@ class ChangeFinder {
     const Ints kernel = ops::resolved_window(pair_.graph(side).graph(), op).kernel;
     return op.flag(ops::Param::kGlobal) ||
            (!kernel.empty() && kernel == image_sizes(side, op.operand(size_t{0})));
+  }
+
+  // In another layout, the same amounts lie along other axes.
+  bool pads_alike(const Datum& left, const Datum& right) const {
+    if (data(kLeft) && data(kRight) && data(kLeft)->shape == data(kRight)->shape &&
+        pair_.is_same_format()) {
+      return false;
+    }
+    const auto borders = [](const Ints& pads) {
+      std::vector<std::pair<int64_t, int64_t>> found;
+      for (size_t axis = 0; axis < pads.size() / 2; ++axis) {
+        found.emplace_back(pads[axis], pads[pads.size() / 2 + axis]);
+      }
+      std::erase(found, std::pair<int64_t, int64_t>{});
+      return found;
+    };
+    return std::ranges::is_permutation(borders(left.as_ints()), borders(right.as_ints()));
   }
 
   // An axis has another number in another layout, so only its size can tell.

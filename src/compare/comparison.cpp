@@ -42,6 +42,20 @@ std::vector<std::pair<GraphId, GraphId>> pair_subgraphs(const LayerPair& pair) {
   return pairs;
 }
 
+// ExecuTorch hands most of a network to a delegate, which is one call in the first graph. Returns
+// the called graph that is larger than the first one, or else 0.
+GraphId network_of(const LayerGraphs& graphs) {
+  GraphId largest = 0;
+  const LayerGraph& first = *graphs.front();
+  for (const Layer& layer : first.layers) {
+    if (layer.op != ops::Op::kCall) continue;
+    for (const SubgraphLink& link : first.graph().nodes[layer.node].subgraphs) {
+      if (graphs[link.graph]->layers.size() >= graphs[largest]->layers.size()) largest = link.graph;
+    }
+  }
+  return largest;
+}
+
 // Lower comes first in the list.
 std::pair<int, double> rank_of(const Row& row) {
   const api::Verdict verdict = row.verdict();
@@ -141,11 +155,15 @@ void Comparison::match_graphs() {
     is_paired[kLeft][left] = is_paired[kRight][right] = true;
     pending.emplace_back(left, right);
   };
+  std::array<GraphId, 2> networks{};
+  if (model(kLeft).format != model(kRight).format) {
+    networks = {network_of(graphs_[kLeft]), network_of(graphs_[kRight])};
+  }
   const auto match_pending = [&] {
     for (; !pending.empty(); pending.pop_front()) {
       const LayerGraph& left = *graphs_[kLeft][pending.front().first];
       const LayerGraph& right = *graphs_[kRight][pending.front().second];
-      const bool is_first = left.id == 0;
+      const bool is_first = left.id == networks[kLeft];
       const Matching matching = match_layers(left, right, !is_first);
       if (is_first) is_related_ = !matching.is_unrelated;
       if (is_first && is_related_) ends_ = end_changes(left, right, matching);
@@ -158,7 +176,7 @@ void Comparison::match_graphs() {
       }
     }
   };
-  pair_up(0, 0);
+  pair_up(networks[kLeft], networks[kRight]);
   match_pending();
 
   NameIndex by_name;
@@ -174,6 +192,14 @@ void Comparison::match_graphs() {
       if (!is_paired[side][graph->id]) add_unmatched_rows(*graph, side, rows_);
     }
   }
+}
+
+bool Comparison::hides_layers() const {
+  return std::ranges::any_of(graphs_, [](const LayerGraphs& side) {
+    const LayerGraph& first = *side.front();
+    return first.graph().order_only ||
+           std::ranges::contains(first.layers, ops::Op::kCompiled, &Layer::op);
+  });
 }
 
 void Comparison::index_rows() {

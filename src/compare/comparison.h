@@ -42,6 +42,8 @@ class Comparison {
   std::vector<overlay::Column> columns(api::Side side);
 
   const Model& model(size_t side) const { return *models_[side]; }
+  // Whether either model is compiled into a form whose layers or edges are not known.
+  bool hides_layers() const;
   const std::vector<Row>& rows() const { return rows_; }
 
  private:

@@ -201,6 +201,11 @@ std::optional<WeightMatrix> WeightMatrix::of_layer(const simplify::Dataflow& flo
   Axes columns{all[places->inputs]};
   for (const size_t axis : places->spatial) columns.push_back(all[axis]);
   Axis rows = all[places->outputs];
+  // Formats differ on which axis of a transposed depthwise filter has its channels.
+  if (rows.size == 1 && !places->groups && op.flag(ops::Param::kTransposed) &&
+      ops::resolved_window(flow.graph(), op).groups == static_cast<int64_t>(columns.front().size)) {
+    std::swap(rows, columns.front());
+  }
   if (places->groups) {
     const Axis& groups = all[*places->groups];
     if (rows.size == 1 || groups.stride == rows.size * rows.stride) {

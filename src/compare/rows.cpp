@@ -270,7 +270,13 @@ void add_graph_rows(const LayerGraph& left, const LayerGraph& right, const Match
 }
 
 void add_unmatched_rows(const LayerGraph& graph, size_t side, std::vector<Row>& rows) {
-  const std::vector<bool> computes = computing_nodes(graph);
+  std::vector<bool> computes = computing_nodes(graph);
+  // What a call computes is counted in the graph that it calls.
+  for (const Layer& layer : graph.layers) {
+    if (layer.op == ops::Op::kCall && !graph.graph().nodes[layer.node].subgraphs.empty()) {
+      computes[layer.node] = false;
+    }
+  }
   for (BoxId box = 0; box < graph.simplified.boxes.size(); ++box) {
     add_box(graph, box, computes, side, rows.emplace_back());
   }

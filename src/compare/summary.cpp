@@ -49,11 +49,15 @@ class Clauses {
   Clauses(const Comparison& comparison, const api::ComparisonSummary& summary)
       : rows_(comparison.rows()),
         summary_(summary),
+        hides_layers_(comparison.hides_layers()),
         noun_(is_weight_file(comparison.model(kLeft)) || is_weight_file(comparison.model(kRight))
                   ? "tensor"
                   : "layer") {}
 
   std::string sentence() {
+    if (!summary_.related && hides_layers_) {
+      return "The two models can't be matched, since one is compiled and doesn't tell its layers.";
+    }
     if (!summary_.related) {
       return cat("The two models are unrelated: too few of their ", noun_, "s are alike.");
     }
@@ -70,7 +74,9 @@ class Clauses {
 
     const bool is_whole = summary_.weights_compared && summary_.notes.empty();
     const bool is_identical = summary_.equivalent == 0 && summary_.identical == summary_.rows;
-    return cat(is_whole ? "The two models are " : "The two structures are ",
+    return cat(!is_whole          ? "The two structures are "
+               : noun_ == "layer" ? "The two models are "
+                                  : "All tensors are ",
                is_identical ? "identical" : "equivalent",
                summary_.ends.empty() ? "." : ", but for their inputs and outputs.");
   }
@@ -134,7 +140,7 @@ class Clauses {
     for (const api::Change& change : summary_.ends) {
       if (change.what == "dtype" && change.text.starts_with("input")) types.add(change.right);
     }
-    if (!types.empty()) clauses_.push_back("input " + types.commonest(2, " and "));
+    if (!types.empty()) clauses_.push_back("input " + types.commonest(3, "/"));
   }
 
   void add_types() {
@@ -145,21 +151,32 @@ class Clauses {
           row.layers.empty() || row.layers.front().layer(kLeft).kind == LayerKind::kLinear;
       if (has_weights && change != row.changes.end()) types.add(change->right);
     }
-    if (!types.empty()) clauses_.push_back("weights " + types.commonest(2, " and "));
+    if (!types.empty()) clauses_.push_back("weights " + types.commonest(3, "/"));
   }
 
   void add_noise() {
+    // Unrelated numbers of the same size give -3 dB, or a little over 0 once they are fitted.
+    constexpr double kUnrelatedSnrDb = 3;
     const api::WeightNoise* worst = nullptr;
+    uint32_t measured = 0;
+    uint32_t unrelated = 0;
     for (const Row& row : rows_) {
+      measured += row.noise ? 1 : 0;
+      unrelated += row.noise && row.noise->snr_db < kUnrelatedSnrDb ? 1 : 0;
       if (row.noise && (!worst || row.noise->snr_db < worst->snr_db)) worst = &*row.noise;
     }
     if (!worst || worst->exact || !summary_.weights_compared) return;
+    if (unrelated > 2 && 2 * unrelated > measured) {
+      clauses_.emplace_back("and most weights are unrelated, as after another training");
+      return;
+    }
     clauses_.push_back(cat("worst ", noun_, " ", std::lround(worst->snr_db), " dB",
                            worst->fitted ? " with fitted scales" : ""));
   }
 
   const std::vector<Row>& rows_;
   const api::ComparisonSummary& summary_;
+  bool hides_layers_;
   std::string_view noun_;
   std::vector<std::string> clauses_;
 };

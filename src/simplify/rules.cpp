@@ -15,11 +15,12 @@ namespace {
 using ops::Op;
 
 struct Term {
-  enum Kind : uint8_t { kInput, kNumber, kEpsilon, kWeight, kOperation, kAnyOf };
+  enum Kind : uint8_t { kInput, kNumber, kParameter, kWeight, kOperation, kAnyOf };
 
   Kind kind = kInput;
   Op op = Op::kUnknown;
-  double number = 0;
+  double number = 0;           // Also a clip's upper bound.
+  std::string_view name;       // Of a parameter.
   std::vector<Term> children;  // An operation's operands, or the alternatives.
 };
 
@@ -30,7 +31,11 @@ Term take_term(std::string_view& text) {
   text.remove_prefix(length);
 
   if (text.starts_with('(')) {
-    Term term{.kind = Term::kOperation, .op = word == "relu6" ? Op::kClip : ops::op_named(word)};
+    Term term{.kind = Term::kOperation, .op = ops::op_named(word)};
+    if (word == "relu6" || word == "relu1") {
+      term.op = Op::kClip;
+      term.number = word.back() - '0';
+    }
     assert(term.op != Op::kUnknown);
     while (!text.starts_with(')')) {
       text.remove_prefix(1);
@@ -40,7 +45,7 @@ Term take_term(std::string_view& text) {
     return term;
   }
   if (word == "x") return {.kind = Term::kInput};
-  if (word == "epsilon") return {.kind = Term::kEpsilon};
+  if (word == "epsilon" || word == "alpha") return {.kind = Term::kParameter, .name = word};
   if (word == "weight") return {.kind = Term::kWeight};
   if (const auto number = parse_real(word)) return {.kind = Term::kNumber, .number = *number};
 
@@ -77,7 +82,9 @@ class TermMatcher {
     if (op.op != term.op && !is_division) return false;
     if (!is_plain_layer(flow_, node) || !has_only_operands(node, term.children.size()))
       return false;
-    if (op.op == Op::kClip && ops::as_activation(op) != ops::Activation{Op::kClip, 0.0F, 6.0F}) {
+    if (op.op == Op::kClip &&
+        ops::as_activation(op) !=
+            ops::Activation{Op::kClip, 0.0F, static_cast<float>(term.number)}) {
       return false;
     }
 
@@ -108,7 +115,7 @@ class TermMatcher {
     const auto is_telling = [&](NodeId node) { return flow_.op(node).family() == Op::kSame; };
     const auto telling = std::ranges::find_if(nodes_, is_telling);
     pattern.main = telling == nodes_.end() ? pattern.last : *telling;
-    if (epsilon_) add(pattern.parameters, "epsilon", *epsilon_);
+    if (parameter_) add(pattern.parameters, parameter_name_, *parameter_);
     std::optional<Ints> axes;
     for (const NodeId node : nodes_) {
       const ops::CanonicalOp& op = flow_.op(node);
@@ -154,7 +161,10 @@ class TermMatcher {
         if (input_ == kNone && flow_.is_data(value)) input_ = value;
         return input_ != kNone && flow_.source(input_) == flow_.source(value);
       case Term::kNumber: return is_about(flow_.scalar(value), term.number);
-      case Term::kEpsilon: epsilon_ = flow_.scalar(value); return is_one_constant(value);
+      case Term::kParameter:
+        parameter_name_ = term.name;
+        parameter_ = flow_.scalar(value);
+        return is_one_constant(value);
       case Term::kWeight: return flow_.is_constant(value);
       case Term::kOperation: return match_node(term, flow_.source_layer(value));
       case Term::kAnyOf:
@@ -171,14 +181,16 @@ class TermMatcher {
 
   const Dataflow& flow_;
   ValueId input_ = kNone;
-  std::optional<double> epsilon_;
+  std::string_view parameter_name_;  // No formula has two.
+  std::optional<double> parameter_;
   std::vector<NodeId> nodes_;  // Each after its operands.
 };
 
 }  // namespace
 
 std::optional<Pattern> match_rules(const Dataflow& flow, NodeId last) {
-  if (flow.op(last).family() != Op::kElementwise) return std::nullopt;
+  if (flow.op(last).family() != Op::kElementwise && flow.op(last).op != Op::kClip)
+    return std::nullopt;
   const std::vector<Term>& terms = rule_terms();
   for (size_t index = 0; index < terms.size(); ++index) {
     TermMatcher matcher(flow);

@@ -4,9 +4,9 @@
 // A formula is made of canonical operations, by the names that operator tables give them, and of:
 //   x         the input
 //   0.5       a constant of one element, with about this value
-//   epsilon   any constant of one element, which becomes the parameter of that name
+//   epsilon   any constant of one element, which becomes the parameter of that name; alpha too
 //   weight    any constant
-//   relu6(…)  a clip from 0 to 6
+//   relu6(…)  a clip from 0 to 6, and relu1(…) one from 0 to 1
 //   a part    any of the formulas that kParts has under that name
 // add and mul take their operands in either order, and mul(…, 0.5) also stands for div(…, 2).
 #pragma once
@@ -75,6 +75,8 @@ inline constexpr Rule kRules[] = {
     {"HardSwish", ops::Op::kHardSwish, "mul(x, hard_sigmoid(x))"},
     {"HardSwish", ops::Op::kHardSwish, "mul(mul(x, hard_gate), 0.16667)"},
     {"HardSwish", ops::Op::kHardSwish, "mul(x, mul(hard_gate, 0.16667))"},
+    {"HardSwish", ops::Op::kHardSwish, "mul(x, relu1(add(mul(x, alpha), 0.5)))"},
+    {"HardSigmoid", ops::Op::kHardSigmoid, "relu1(add(mul(x, alpha), 0.5))"},
     {"HardSigmoid", ops::Op::kHardSigmoid, "mul(hard_gate, 0.16667)"},
 };
 

@@ -128,6 +128,19 @@ TEST(Conversions, ScalesThatAFileLacksAreFittedAndSaidToBe) {
   EXPECT_NEAR(noise.snr_db, 46.5, 1.5);
 }
 
+TEST(Conversions, APadThatNoWindowReachesIsNoChange) {
+  const auto network = [](int64_t side, int64_t last_pad) {
+    OnnxNetwork net;
+    const std::string attributes =
+        ints_attribute("strides", {2, 2}) + ints_attribute("pads", {1, 1, last_pad, last_pad});
+    return net.finish({net.op("Conv", {net.input({1, 3, side, side}), net.random({4, 3, 3, 3})},
+                              attributes, "conv")});
+  };
+  EXPECT_THAT(Compared(network(8, 1), network(8, 0)).findings(), IsEmpty());
+  EXPECT_THAT(Compared(network(-1, 1), network(8, 0)).findings(), IsEmpty());
+  EXPECT_THAT(Compared(network(9, 1), network(9, 0)).findings(), ElementsAre("conv: pads"));
+}
+
 TEST(Conversions, TwinBranchesAreToldApartByTheirWeights) {
   const auto network = [](bool is_reordered) {
     OnnxNetwork net;

@@ -118,6 +118,13 @@ TEST_F(Simplify, FindsActivations) {
               ::testing::UnorderedElementsAre("GELU", "Conv+SiLU", "Conv+HardSwish"));
 }
 
+TEST_F(Simplify, FindsAHardSwishThatIsSpeltWithARamp) {
+  const std::string line = op("Add", {op("Mul", {tokens_, scalar(0.2F)}), scalar(0.5)});
+  const std::string ramp = op("Clip", {line, scalar(0), scalar(1)});
+  EXPECT_THAT(labels(finish({ramp})), ElementsAre("HardSigmoid"));
+  EXPECT_THAT(labels(finish({op("Mul", {ramp, tokens_})})), ElementsAre("HardSwish"));
+}
+
 TEST_F(Simplify, AnotherConstantIsAnotherFunction) {
   const std::string gate = op("Add", {op("Erf", {op("Div", {tokens_, scalar(2)})}), scalar(1)});
   EXPECT_EQ(labels(finish({op("Mul", {op("Mul", {tokens_, gate}), scalar(0.5)})})).size(), 5U);
