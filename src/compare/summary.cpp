@@ -74,9 +74,8 @@ class Clauses {
 
     const bool is_whole = summary_.weights_compared && summary_.notes.empty();
     const bool is_identical = summary_.equivalent == 0 && summary_.identical == summary_.rows;
-    return cat(!is_whole          ? "The two structures are "
-               : noun_ == "layer" ? "The two models are "
-                                  : "All tensors are ",
+    const char* whole = noun_ == "layer" ? "The two models" : "All tensors";
+    return cat(is_whole ? whole : "The two structures", " are ",
                is_identical ? "identical" : "equivalent",
                summary_.ends.empty() ? "." : ", but for their inputs and outputs.");
   }

@@ -123,7 +123,8 @@ ValueId CompiledGraph::value_of(int64_t index, const Use& use) {
   return id;
 }
 
-void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs) {
+void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs,
+                             const std::optional<Rescaling>& rescaling) {
   if (node.type == "InputOperator" || node.type == "OutputOperator") {
     const bool is_input = node.type == "InputOperator";
     const Ints& ends = is_input ? outputs : inputs;
@@ -154,10 +155,28 @@ void CompiledGraph::add_node(Node node, const Ints& inputs, const Ints& outputs)
       operands.push_back(value_of(index, use));
     }
   }
+  if (rescaling) scale_filter(operands, use, *rescaling);
   std::vector<ValueId> results;
   for (const int64_t index : outputs) results.push_back(index <= 0 ? kNone : value_of(index));
   Node& added = graph_.add_node(std::move(node), operands, results);
   if (!helpers.values.empty()) added.inputs.push_back(std::move(helpers));
+}
+
+void CompiledGraph::scale_filter(const std::vector<ValueId>& operands, const Use& use,
+                                 const Rescaling& rescaling) {
+  if (operands.size() != 3 || std::ranges::contains(operands, kNone) || !use.filter || !use.output)
+    return;
+  const Quantization* input = graph_.value(operands[0]).quantization.get();
+  const TensorPtr& bias = graph_.value(operands[2]).tensor;
+  Value& filter = graph_.value(operands[1]);
+  // The zero point confirms that the commands are this node's.
+  if (!input || input->scale.size() != 1 || !bias || filter.quantization ||
+      use.output->scale.size() != 1 ||
+      use.output->zero_point != Floats{static_cast<double>(rescaling.output_zero_point)}) {
+    return;
+  }
+  filter.quantization =
+      filter_quantization(*bias, use, rescaling.factor * use.output->scale[0] / input->scale[0]);
 }
 
 void CompiledGraph::set_ends(const Ints& inputs, const Ints& outputs) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/reader/format.h"
+#include "formats/rknn/commands.h"
 #include "formats/rknn/weights.h"
 
 namespace netloupe::rknn {
@@ -25,7 +26,8 @@ class CompiledGraph {
 
   // All tensors come first, then the nodes, then the ends. Indexes are the file's.
   void add_tensor(StoredTensor tensor);
-  void add_node(Node node, const Ints& inputs, const Ints& outputs);
+  void add_node(Node node, const Ints& inputs, const Ints& outputs,
+                const std::optional<Rescaling>& rescaling = {});
   // Where a list is empty, the marker nodes give the ends.
   void set_ends(const Ints& inputs, const Ints& outputs);
 
@@ -41,6 +43,8 @@ class CompiledGraph {
   Value* end_described_by(const Attribute& description);
   // Only tensors that something refers to become values; the rest are the NPU's commands.
   ValueId value_of(int64_t index, const Use& use = {});
+  void scale_filter(const std::vector<ValueId>& operands, const Use& use,
+                    const Rescaling& rescaling);
 
   GraphBuilder& graph_;
   const OperatorTable& operators_;

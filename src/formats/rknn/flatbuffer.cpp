@@ -25,6 +25,7 @@ struct Reader {
   ModelBuilder& model;
   const flatbuffers::Vector<flatbuffers::Offset<schema::Buffer>>* buffers = nullptr;  // If full.
   Range weights;                                                                      // If compact.
+  RegisterCommands commands;                                                          // If compact.
   std::vector<Datum> application_formats;
 
   void read_data(const schema::Tensor& source, StoredTensor& tensor) const {
@@ -101,7 +102,7 @@ struct Reader {
   }
 
   template <class Source>
-  void read_node(const Source& source, CompiledGraph& graph) const {
+  void read_node(const Source& source, uint32_t index, CompiledGraph& graph) const {
     Node node;
     node.name = text(source.name());
     node.type = text(source.type());
@@ -112,7 +113,10 @@ struct Reader {
     if (const Ints counts = image.ints(source.task_counts()); !counts.empty()) {
       add(node.attributes, "NPU tasks", counts.front(), Role::kDetail);
     }
-    graph.add_node(std::move(node), image.ints(source.inputs()), image.ints(source.outputs()));
+    // Anything else that is fused in changes the factor in its own way.
+    const bool is_plain = node.type == "Conv" || node.type == "ConvLeakyRelu";
+    graph.add_node(std::move(node), image.ints(source.inputs()), image.ints(source.outputs()),
+                   is_plain ? commands.rescaling(index) : std::nullopt);
   }
 
   template <class Source>
@@ -123,7 +127,8 @@ struct Reader {
     }
     index = 0;
     for (const auto* node : each(source.nodes())) {
-      within([&] { read_node(*node, graph); }, "node ", index++);
+      within([&] { read_node(*node, index, graph); }, "node ", index);
+      ++index;
     }
     graph.set_ends(image.ints(source.inputs()), image.ints(source.outputs()));
     graph.describe_source(source_ends);
@@ -175,11 +180,12 @@ void read_flatbuffer(const Range& bytes, const OperatorTable& operators, ModelBu
   }
 }
 
-void read_compact_flatbuffer(const Range& bytes, const Range& weights,
+void read_compact_flatbuffer(const Range& bytes, const Range& weights, RegisterCommands commands,
                              const OperatorTable& operators, ModelBuilder& model) {
   const flat::Image image(bytes, flat::Schema("rknn.bfbs"), model.budget(),
                           {.root = "CompactModel"});
-  Reader{image, operators, model, nullptr, weights}.read_model(image.root<schema::CompactModel>());
+  Reader{image, operators, model, nullptr, weights, std::move(commands)}.read_model(
+      image.root<schema::CompactModel>());
 }
 
 }  // namespace netloupe::rknn

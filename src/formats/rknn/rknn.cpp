@@ -53,9 +53,12 @@ bool read_compact(const Range& data, const OperatorTable& operators, ModelBuilde
     read_compact_json(data.slice(kHeaderBytes, sizes.graph, "the graph"), operators, model);
   } else if (data.holds(graph_start, sizes.graph) &&
              is_flatbuffer(data.from(graph_start, "the graph"))) {
-    read_compact_flatbuffer(data.slice(graph_start, sizes.graph, "the graph"),
-                            data.slice(weights_start, sizes.weights, "the weights"), operators,
-                            model);
+    read_compact_flatbuffer(
+        data.slice(graph_start, sizes.graph, "the graph"),
+        data.slice(weights_start, sizes.weights, "the weights"),
+        {data.slice(kHeaderBytes, sizes.tasks, "the tasks"),
+         data.slice(kHeaderBytes + sizes.tasks, sizes.commands, "the commands")},
+        operators, model);
   } else {
     return false;
   }

@@ -1,31 +1,38 @@
 #include "formats/rknn/weights.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "io/error.h"
 
 namespace netloupe::rknn {
 namespace {
 
+constexpr int16_t kLargestScale = 16384;
+
 // The bias of an int8 convolution is a list of records. Each holds the int32 biases of a few
-// channels, then their int16 weight zero points, then their int16 scales relative to the largest.
-// Zero points that lie in the filter are left out.
-class BiasDecoder final : public Decoder {
+// channels, then their negated int16 weight zero points, then their int16 scales relative to the
+// largest. Zero points that lie in the filter are left out.
+class RecordDecoder final : public Decoder {
  public:
-  BiasDecoder(Range bytes, uint64_t channels, uint32_t per_record, uint32_t bytes_per_channel)
+  // Each is read as int32.
+  enum class Field : uint8_t { kBias, kZeroPoint, kRelativeScale };
+
+  RecordDecoder(Range bytes, uint64_t channels, uint32_t per_record, uint32_t bytes_per_channel,
+                Field field = Field::kBias)
       : bytes_(std::move(bytes)),
         channels_(channels),
         per_record_(per_record),
-        bytes_per_channel_(bytes_per_channel) {}
+        bytes_per_channel_(bytes_per_channel),
+        field_(field) {}
 
   bool is_presumed() const override { return true; }
 
   void read(uint64_t first, std::span<uint8_t> out) const override {
     check_records();
     for (size_t index = 0; index < out.size() / sizeof(int32_t); ++index) {
-      const uint64_t channel = first + index;
-      bytes_.read(record_start(channel) + channel % per_record_ * sizeof(int32_t),
-                  out.subspan(index * sizeof(int32_t), sizeof(int32_t)), "a bias");
+      const int32_t number = field_of(first + index);
+      std::memcpy(&out[index * sizeof number], &number, sizeof number);
     }
   }
 
@@ -34,16 +41,27 @@ class BiasDecoder final : public Decoder {
     return (channel - channel % per_record_) * bytes_per_channel_;
   }
 
+  int16_t relative_scale(uint64_t channel) const {
+    const uint64_t scales = per_record_ * (bytes_per_channel_ - sizeof(int16_t));
+    return bytes_.load<int16_t>(record_start(channel) + scales + channel % per_record_ * 2,
+                                "a relative scale");
+  }
+
+  int32_t field_of(uint64_t channel) const {
+    const uint64_t start = record_start(channel);
+    const uint64_t place = channel % per_record_;
+    if (field_ == Field::kBias) return bytes_.load<int32_t>(start + place * 4, "a bias");
+    if (field_ == Field::kRelativeScale) return relative_scale(channel);
+    return -bytes_.load<int16_t>(start + per_record_ * sizeof(int32_t) + place * 2, "a zero point");
+  }
+
   // The records' size is known only by chip, so the scales have to confirm it. A lone channel
   // has no scale, and comes first in any record.
   void check_records() const {
-    constexpr int16_t kLargestScale = 16384;
     if (checked_ || channels_ == 1) return;
-    const uint64_t scales = per_record_ * (bytes_per_channel_ - sizeof(int16_t));
     int16_t largest = 0;
     for (uint64_t channel = 0; channel < channels_; ++channel) {
-      const uint64_t place = record_start(channel) + scales + channel % per_record_ * 2;
-      largest = std::max(largest, bytes_.load<int16_t>(place, "a relative scale"));
+      largest = std::max(largest, relative_scale(channel));
     }
     if (largest != kLargestScale) fail("the bias is packed in records of an unknown form");
     checked_ = true;
@@ -53,6 +71,7 @@ class BiasDecoder final : public Decoder {
   uint64_t channels_;
   uint32_t per_record_;
   uint32_t bytes_per_channel_;
+  Field field_;
   mutable bool checked_ = false;
 };
 
@@ -92,7 +111,7 @@ void unpack_bias(const StoredTensor& stored, const Use& use, Tensor& tensor) {
     tensor.unavailable = "the file has too few bytes for its records";
   } else {
     tensor.decoder =
-        std::make_shared<BiasDecoder>(tensor.bytes, channels, per_record, bytes_per_channel);
+        std::make_shared<RecordDecoder>(tensor.bytes, channels, per_record, bytes_per_channel);
   }
 }
 
@@ -106,6 +125,27 @@ Packing packing_for(std::string_view chip, std::string_view toolkit) {
   if (name == "rk3562") return {4, ZeroPoints::kAfterTwo};
   if (name == "rv1103" || name == "rv1106") return {4, ZeroPoints::kAfterEach};
   return {4, ZeroPoints::kApart};
+}
+
+std::shared_ptr<const Quantization> filter_quantization(const Tensor& bias, const Use& use,
+                                                        double largest_scale) {
+  if (!bias.decoder || !bias.unavailable.empty() || is_depthwise(use) || bias.dims[0] < 2)
+    return nullptr;
+  const auto field = [&](RecordDecoder::Field which) {
+    constexpr uint32_t kBytesPerChannel = 8;
+    Tensor numbers = bias;
+    numbers.decoder = std::make_shared<RecordDecoder>(
+        bias.bytes, bias.dims[0], use.packing.channels_per_bias_record, kBytesPerChannel, which);
+    return seal(std::move(numbers));
+  };
+  Ints block = use.filter->shape;
+  block.front() = 1;
+  return std::make_shared<Quantization>(
+      Quantization{.scheme = "per output channel, from the bias records and the NPU's commands",
+                   .blocks = BlockScales{.block = std::move(block),
+                                         .scale = field(RecordDecoder::Field::kRelativeScale),
+                                         .zero_point = field(RecordDecoder::Field::kZeroPoint),
+                                         .factor = largest_scale / kLargestScale}});
 }
 
 TensorPtr constant_data(const StoredTensor& stored, const Use& use) {

@@ -22,6 +22,11 @@ struct Use {
   Packing packing;
 };
 
+// The scales and zero points of `use.filter`, which lie in the records of its bias. Null unless
+// those have both, which a depthwise filter's don't.
+std::shared_ptr<const Quantization> filter_quantization(const Tensor& bias, const Use& use,
+                                                        double largest_scale);
+
 // Has a decoder where the arrangement is known, and says why it has no values where it isn't.
 TensorPtr constant_data(const StoredTensor& stored, const Use& use);
 

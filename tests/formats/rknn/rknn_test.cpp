@@ -7,6 +7,7 @@
 #include "formats/rknn/encodings.h"
 #include "formats/rknn/files.h"
 #include "support/dump.h"
+#include "support/named.h"
 #include "tensor/reader.h"
 
 namespace netloupe::testing::rknn {
@@ -42,6 +43,49 @@ TensorPtr filter_of(const Ints& shape, const Ints& stored, const std::string& by
                     const char* type = "Conv") {
   const std::string fields = cat("type: 5, shape: ", list(shape), ", stored_shape: ", list(stored));
   return one_node(cat("type: \"", type, "\""), fields, bytes).graphs[0].values[0].tensor;
+}
+
+// An RV1106's file with one convolution, whose task has these registers.
+Model rv1106_convolution(uint32_t output_zero_point, uint32_t activation_mode) {
+  std::string commands;
+  const std::pair<uint16_t, uint32_t> registers[] = {{0x4040, 0x121D80},
+                                                     {0x4060, activation_mode},
+                                                     {0x4080, output_zero_point},
+                                                     {0x4084, 24576},
+                                                     {0x4088, 20}};
+  for (const auto& [address, value] : registers) {
+    commands +=
+        bytes_of<uint16_t>({address}) + bytes_of<uint32_t>({value}) + bytes_of<uint16_t>({0x1001});
+  }
+  const std::string task = bytes_of<uint32_t>({0, 0, 29, 768, 131071, 0, 5, 0, 0, 0});
+  const std::string weights = blocked(bytes_of<int8_t>({5, 7}), {2, 1, 1, 1}, {1, 1, 1, 1, 2, 4}) +
+                              bytes_of<int32_t>({0, 0, 0, 0}) +
+                              bytes_of<int16_t>({-3, 1, 0, 0, 16384, 4096, 0, 0});
+  const std::string graph = flatbuffer(R"({toolkit: "1.6.0", chip: "rv1106", graphs: [{
+      tensors: [{},
+        {name: "x", type: 3, role: 1, shape: [1, 1, 4, 4], scale: [0.5], zero_point: [0]},
+        {name: "w", type: 3, layout: 65, role: 4, shape: [2, 1, 1, 1],
+         stored_shape: [1, 1, 1, 1, 2, 4], offset: 0, size: 8},
+        {name: "b", type: 6, role: 4, shape: [2], stored_shape: [8], offset: 8, size: 32},
+        {name: "y", type: 3, role: 2, shape: [1, 2, 4, 4], scale: [4], zero_point: [9]}],
+      nodes: [{type: "Conv", device: 2, inputs: [1, 2, 3], outputs: [4]}]}]})",
+                                       "CompactModel");
+  const std::string header =
+      bytes_of<uint32_t>({static_cast<uint32_t>(graph.size()), 40, 1, 40, 0, 40});
+  const std::string data = header + std::string(40, '\0') + task + commands + weights + graph;
+  return open_bytes(container(0x1004, data, wrapper_json("RKNN_OP_NNBG")));
+}
+
+TEST(Rknn, AnRv1106KeepsItsWeightsScalesInItsCommands) {
+  // The factor is 24576 / 2^20 = 3/128, so the largest scale is 3/128 × 4 / 0.5 = 3/16.
+  const Model model = rv1106_convolution(9, 0x13);
+  Floats numbers(2);
+  TensorReader::dequantizing(find_value(model, "w")).read_real(0, numbers);
+  EXPECT_THAT(numbers, ElementsAre((5 - 3) * 3.0 / 16, (7 + 1) * 3.0 / 64));
+
+  // Commands that are another node's, or of a form that is not known, give no scale.
+  EXPECT_FALSE(find_value(rv1106_convolution(8, 0x13), "w").quantization);
+  EXPECT_FALSE(find_value(rv1106_convolution(9, 0x12), "w").quantization);
 }
 
 TEST(Rknn, UnpacksEveryArrangementOfBlocksFromAnyPosition) {
