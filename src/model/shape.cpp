@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/limits.h"
+#include "io/text.h"
 
 namespace netloupe {
 
@@ -51,6 +52,8 @@ std::string shape_text(const Shape& shape) {
     if (!text.empty()) text += "×";
     if (dim.is_number()) {
       text += std::to_string(dim.size);
+    } else if (parse_integer(dim.symbol)) {
+      text += cat("\"", dim.symbol, "\"");  // A symbol, although it reads like a size.
     } else {
       text += dim.symbol.empty() ? "?" : dim.symbol;
     }

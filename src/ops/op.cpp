@@ -137,13 +137,14 @@ std::span<const OpInfo> all_ops() {
       {kConcat, "concat", kConcat, {}, "axis stack"},
       {kSplit, "split", kSplit, kOneData, "axis sizes points chunk unstack"},
       {kSlice, "slice", kSlice, kOneData,
-       "starts ends sizes axes steps zero_is_end begin_mask end_mask ellipsis_mask "
+       "starts ends sizes axes steps zero_is_end clamp_start begin_mask end_mask ellipsis_mask "
        "new_axis_mask shrink_mask"},
       {kGather, "gather", kGather, kTwoData, "axis batch_dims"},
       {kGatherNd, "gather_nd", kGatherNd, kTwoData, "batch_dims"},
       {kScatterNd, "scatter_nd", kScatterNd, kTwoData, "shape"},
       {kPad, "pad", kPad, kOneData, "pads paired axes mode value"},
-      {kResize, "resize", kResize, kOneData, "sizes scales axes round mode coordinates"},
+      {kResize, "resize", kResize, kOneData,
+       "sizes scales axes round keep_aspect mode coordinates"},
       {kBroadcast, "broadcast", kBroadcast, kOneData, "shape"},
       {kTile, "tile", kTile, kOneData, "repeats"},
       {kDepthToSpace, "depth_to_space", kDepthToSpace, kOneData, "block inverse mode"},
@@ -184,8 +185,10 @@ std::span<const std::string_view> all_parameter_names() {
       "flatten", "keep_rank", "transpose_a", "transpose_b", "equation", "alpha", "beta", "min",
       "max", "epsilon", "approximate", "axis", "axes", "end_axis", "keep", "empty_is_none", "shape",
       "literal_zero", "order", "stack", "unstack", "sizes", "points", "chunk", "starts", "ends",
-      "steps", "zero_is_end", "begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask",
-      "shrink_mask", "batch_dims", "scales", "round", "mode", "coordinates", "repeats", "value",
+      "steps", "zero_is_end", "clamp_start",
+      "begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask",
+      "shrink_mask", "batch_dims", "scales", "round", "keep_aspect",
+      "mode", "coordinates", "repeats", "value",
       "start", "limit", "step", "end", "measure", "size", "insert", "block", "inverse", "sequences",
   };
   // clang-format on

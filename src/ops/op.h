@@ -55,8 +55,10 @@ enum class Param : uint8_t {
   kAlpha, kBeta, kMin, kMax, kEpsilon, kApproximate,
   // Of the operations that move elements.
   kAxis, kAxes, kEndAxis, kKeep, kEmptyIsNone, kShape, kLiteralZero, kOrder, kStack, kUnstack,
-  kSizes, kPoints, kChunk, kStarts, kEnds, kSteps, kZeroIsEnd, kBeginMask, kEndMask, kEllipsisMask,
-  kNewAxisMask, kShrinkMask, kBatchDims, kScales, kRound, kMode, kCoordinates, kRepeats, kValue,
+  kSizes, kPoints, kChunk, kStarts, kEnds, kSteps, kZeroIsEnd, kClampStart, kBeginMask,
+  kEndMask, kEllipsisMask,
+  kNewAxisMask, kShrinkMask, kBatchDims, kScales, kRound, kKeepAspect,
+  kMode, kCoordinates, kRepeats, kValue,
   kStart, kLimit, kStep, kEnd, kMeasure, kSize, kInsert, kBlock, kInverse, kSequences,
 };
 // clang-format on

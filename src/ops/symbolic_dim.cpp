@@ -158,7 +158,9 @@ std::string Symbols::text(const SymbolicDim& dim) const {
     if (dim.symbols[place] == 0) continue;
     const std::string& name = symbols_[dim.symbols[place]].name;
     if (!text.empty()) text += "*";
-    text += is_product && name.find_first_of("+-/") != name.npos ? cat("(", name, ")") : name;
+    text += is_product && (name.find_first_of("+-/") != name.npos || parse_integer(name))
+                ? cat("(", name, ")")
+                : name;
   }
   return text.size() <= kLongestName ? text : "";
 }

@@ -47,6 +47,11 @@ constexpr Case kCases[] = {
     {"pool", R"("kernel":7,"clip_kernel":1)", "x:1,2,4,9", "1,2,1,3"},
     {"pool", R"("global":1,"layout":"NHWC")", "x:n,h,w,8", "n,1,1,8"},
 
+    {"slice", R"("starts":-8,"ends":-99,"steps":-1,"clamp_start":1)", "x:6", "1"},
+    {"slice", R"("starts":-8,"ends":-99,"steps":-1)", "x:6", "0"},
+    {"resize", R"("sizes":[7,8],"keep_aspect":"not_larger")", "x:1,1,2,4", "1,1,4,8"},
+    {"range", R"("start":"$0","limit":"$1","step":"$0")", "==0.1 ==100.0", "?"},
+
     {"dense", "", "x:2,5,8 w~3,8", "2,5,3"},
     {"dense", R"("flatten":1)", "x:n,5,8 w~3,8", "5*n,3"},
     {"dense", R"("axis":1,"keep_rank":1,"weight_layout":"IO")", "x:2,5,2,2 w~20,3", "2,3,1,1"},

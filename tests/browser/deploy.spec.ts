@@ -1,4 +1,4 @@
-// Memory, a target and parts, on the sample whose residual block holds three maps of 4 KiB.
+// Memory, a target and parts, on the sample whose first layer turns 12 KiB into 4 KiB.
 import { readFileSync } from "node:fs";
 import { expect, sample, test } from "./fixtures.ts";
 import {
@@ -21,14 +21,14 @@ test("the Memory panel shows the peak, and its chart leads to each layer", async
   await openPage(page, model);
   await button(page, "Memory").click();
   const memory = panel(page, "Memory");
-  await expect(fact(memory, "Peak")).toContainText("12,288 bytes");
-  await expect(memory).toContainText("Alive at the peak 3");
+  await expect(fact(memory, "Peak")).toContainText("16,384 bytes");
+  await expect(memory).toContainText("Alive at the peak 2");
 
-  await memory.getByRole("slider").press("ArrowLeft");
-  await expect(selected(page)).toContainText("Conv");
+  await memory.getByRole("slider").press("ArrowRight");
+  await expect(selected(page)).toContainText("Relu");
   await expect(memory).toContainText("Alive at this layer 2");
   await button(memory, "Go to the peak").click();
-  await expect(selected(page)).toContainText("Relu");
+  await expect(selected(page)).toContainText("Conv");
 
   await memory.getByLabel("Colour the graph by memory").check();
   await expect(page.locator(".nl-legend")).toContainText("Activation memory");
@@ -82,7 +82,7 @@ test("the element takes a target, and answers for memory and parts", async ({ pa
     };
   });
   expect(answers).toEqual({
-    peak: 12288,
+    peak: 16384,
     handOvers: 3,
     between: [2, 3, 4, 5],
     refusal: "The graph has no value “nowhere”.",

@@ -6,17 +6,17 @@ const model = convnet("onnx");
 const json = (...args: string[]) => JSON.parse(netloupe(...args, "--json").stdout);
 const names = (values: { name: string }[]) => values.map(({ name }) => name);
 
-// Each feature map of the sample is 1×4×16×16 floats, and the residual block holds three at once.
-const FEATURE_MAP_BYTES = 4 * 16 * 16 * 4;
+// The first convolution reads 1×3×32×32 floats, and writes 1×4×16×16.
+const PEAK_BYTES = (3 * 32 * 32 + 4 * 16 * 16) * 4;
 
 test("memory gives the peak and what is alive then, and layers has it among its totals", () => {
   const report = json("memory", model);
-  assert.equal(report.peak_bytes, 3 * FEATURE_MAP_BYTES);
-  assert.equal(report.peak.name, "/block/conv1/Relu");
-  assert.equal(report.alive.length, 3);
+  assert.equal(report.peak_bytes, PEAK_BYTES);
+  assert.equal(report.peak.name, "/stem/Conv");
+  assert.equal(report.alive.length, 2);
   assert.equal(report.steps.length, 11);
-  assert.equal(json("layers", model).totals.peak_activation_bytes, 3 * FEATURE_MAP_BYTES);
-  assert.match(netloupe("memory", model).stdout, /^Peak activation memory: 12,288 bytes/);
+  assert.equal(json("layers", model).totals.peak_activation_bytes, PEAK_BYTES);
+  assert.match(netloupe("memory", model).stdout, /^Peak activation memory: 16,384 bytes/);
 });
 
 test("--target marks what the list lacks, in the table and in the picture", (t) => {

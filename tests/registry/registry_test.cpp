@@ -52,6 +52,17 @@ TEST(Registry, AnOverlayKeepsWhatItLeavesOut) {
   EXPECT_EQ(own.find("Relu"), base.find("Relu"));
 }
 
+TEST(Registry, ParsesOnlyTheEntriesThatAreLookedUp) {
+  OperatorTable table;
+  table.load_on_demand(R"([
+      {"category": "name", "description": "A \"}\" or {.", "inputs": [{"name": "x"}], "name": "Pad", "number": 3},
+      {"name": "Broken", "inputs": 3},
+      {"name":"Pad","since":11,"inputs":["x","pads"]}])");
+  EXPECT_EQ(table.find("Pad", "", 2)->inputs.size(), 1);
+  EXPECT_EQ(table.find(3)->inputs.size(), 2);
+  EXPECT_THAT([&] { table.find("Broken"); }, FailsWith("must be an array"));
+}
+
 TEST(Registry, NamesTheFaultInATable) {
   EXPECT_THAT([] { table_of("{}"); }, FailsWith("must be a JSON array"));
   EXPECT_THAT([] { table_of(R"([{"name": "A"}, {}])"); }, FailsWith("entry 2 has no \"name\""));

@@ -152,7 +152,9 @@ SymbolicDims range(RuleContext& context, Findings& findings) {
   }
   const double steps = span.factor / step.factor;
   // Runtimes differ where rounding decides whether the last step is taken.
-  if (steps != std::round(steps) && std::abs(steps - std::round(steps)) < 1e-5)
+  const double tolerance =
+      start.is_whole() && step.is_whole() ? 1e-5 : 1e-5 + (1e-6 * std::abs(steps));
+  if (steps != std::round(steps) && std::abs(steps - std::round(steps)) < tolerance)
     return {SymbolicDim()};
   SymbolicDims result{std::max(std::ceil(steps), 0.0)};
   if (is_small(result)) {

@@ -41,6 +41,7 @@ struct Bounds {
         sizes(context.numbers(Param::kSizes)),
         steps(context.numbers(Param::kSteps)),
         zero_is_end(context.flag(Param::kZeroIsEnd)),
+        clamps_start(context.flag(Param::kClampStart)),
         begin_mask(context.integer(Param::kBeginMask, 0)),
         end_mask(context.integer(Param::kEndMask, 0)),
         ellipsis_mask(context.integer(Param::kEllipsisMask, 0)),
@@ -70,11 +71,17 @@ struct Bounds {
     SymbolicDim end = ends[entry];
     if (has(begin_mask, entry)) start = -far_end;
     if (has(end_mask, entry) || (zero_is_end && end == 0)) end = far_end;
+    if (clamps_start && step < 0) {
+      // ONNX Runtime then reads the largest integer as the far end, and the specification doesn't.
+      if (end == kOpen || end == 0x1p63) return {};
+      if (start.number() < -size.number()) start = 0;
+    }
     return stretch_of(size, start, end, step);
   }
 
   SymbolicDims starts, ends, sizes, steps;
   bool zero_is_end;
+  bool clamps_start;
   int64_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_mask;
 };
 

@@ -134,6 +134,25 @@ Image convolved(RuleContext& context) {
   return image;
 }
 
+// Scales the axes alike, so that the result just fits inside the sizes, or just covers them.
+SymbolicDims resized_in_proportion(SymbolicDims shape, const std::vector<size_t>& axes,
+                                   const SymbolicDims& sizes, bool fits_inside) {
+  constexpr double kLargest = 0x1p24;  // Runtimes work it out in single precision.
+  float scale = fits_inside ? INFINITY : 0;
+  bool is_known = true;
+  for (size_t index = 0; index < axes.size() && is_known; ++index) {
+    const double wanted = sizes[index].number();
+    const double size = shape[axes[index]].number();
+    is_known = wanted >= 1 && wanted < kLargest && size >= 1 && size < kLargest;
+    const float ratio = is_known ? static_cast<float>(wanted) / static_cast<float>(size) : 0;
+    scale = fits_inside ? std::min(scale, ratio) : std::max(scale, ratio);
+  }
+  for (const size_t axis : axes) {
+    shape[axis] = is_known ? std::round(scale * static_cast<float>(shape[axis].factor)) : NAN;
+  }
+  return shape;
+}
+
 }  // namespace
 
 SymbolicDims convolution(RuleContext& context, Findings& /*findings*/) {
@@ -197,6 +216,10 @@ SymbolicDims resize(RuleContext& context, Findings& /*findings*/) {
   const double half = context.flag(Param::kRound) ? 0.5 : 0;
   if (context.failed() || list.empty() || list.size() != axes.size()) return context.fail();
 
+  const std::string_view policy = context.text(Param::kKeepAspect);
+  if (!is_scaled && policy.starts_with("not_")) {
+    return resized_in_proportion(std::move(result), axes, list, policy == "not_larger");
+  }
   for (size_t index = 0; index < list.size(); ++index) {
     SymbolicDim& size = result[axes[index]];
     size = is_scaled ? size * list[index] : list[index];

@@ -214,11 +214,15 @@ class Lowerer : public NodeLowering {
     }
   }
 
-  // The table has TensorFlow's form, and this is ONNX's.
+  // The table has TensorFlow's form. The others are ONNX's, and one that writes a fifth operand
+  // into the slice.
   void strided_slice() {
-    if (number("fromType") != 1) return;
-    put("axes", "$3");
-    put("steps", "$4");
+    if (number("fromType") == 1) {
+      put("axes", "$3");
+      put("steps", "$4");
+    } else if (operands_.size() == 5) {
+      spec_.kind = "same";
+    }
   }
 
   void interpolation() {

@@ -17,9 +17,6 @@ class LayerLowering : public NodeLowering {
   bool flag(std::string_view name) const { return number(name) != 0; }
   Ints list(std::string_view name) const { return node_.attribute(name).as_ints(); }
 
-  bool has_operand(size_t position) const {
-    return position < operands_.size() && operands_[position] != kNone;
-  }
   // Empty if the rank is unknown: no blob is a scalar.
   Shape shape(size_t position = 0) const {
     return has_operand(position) ? operand(position).shape.value_or(Shape()) : Shape();

@@ -2,92 +2,170 @@
 
 #include <algorithm>
 
+#include "formats/onnx/lower_attention.h"
+#include "formats/reader/lowering.h"
 #include "io/text.h"
 
 namespace netloupe::onnx {
 namespace {
 
-// 0 if it is unknown.
-size_t rank_of_input(const Graph& graph, const Node& node, size_t position) {
-  const std::vector<ValueId> operands = node.operands();
-  if (position >= operands.size() || operands[position] == kNone) return 0;
-  const std::optional<Shape>& shape = graph.values[operands[position]].shape;
-  return shape ? shape->size() : 0;
+// A list's item for a spatial axis.
+double item_or(const Ints& list, size_t axis, double otherwise) {
+  return axis < list.size() ? static_cast<double>(list[axis]) : otherwise;
 }
 
-// The mean and the deviation keep the input's rank, with 1s from the axis on.
-void lower_layer_normalization(const Graph& graph, const Node& node, OpSpec& spec) {
-  const auto rank = static_cast<int64_t>(rank_of_input(graph, node, 0));
-  int64_t axis = node.attribute("axis").as_int().value_or(rank);
-  if (axis < 0) axis += rank;
-  Datum statistics = "*";
-  if (axis >= 0 && axis < rank) {
-    statistics = List{cat("#0[:", axis, "]"), Ints(static_cast<size_t>(rank - axis), 1)};
+class Lowerer : public NodeLowering {
+ public:
+  using NodeLowering::NodeLowering;
+
+  void layer_normalization() {
+    if (node_.outputs.size() < 2) return;
+    // The mean and the deviation keep the input's rank, with 1s from the axis on.
+    const int64_t count = rank(0);
+    int64_t axis = node_.attribute("axis").as_int().value_or(count);
+    if (axis < 0) axis += count;
+    Datum statistics = "*";
+    if (axis >= 0 && axis < count) {
+      statistics = List{cat("#0[:", axis, "]"), Ints(static_cast<size_t>(count - axis), 1)};
+    }
+    put("outputs", List{Datum(), statistics, statistics});
   }
-  set(spec.parameters, "outputs", List{Datum(), statistics, statistics});
-}
 
-// Queries, keys and values are either [batch, heads, length, size] or [batch, length, heads ×
-// size].
-void lower_attention(const Graph& graph, const Node& node, OpSpec& spec) {
-  const size_t rank = rank_of_input(graph, node, 0);
-  if (rank == 4) {
-    set(spec.parameters, "outputs",
-        List{List{"#0[:3]", "#2[3]"}, List{"#1[:2]", "#1[2]+#4[2]|#1[2]", "#1[3]"},
-             List{"#2[:2]", "#2[2]+#5[2]|#2[2]", "#2[3]"}, List{"#0[:3]", "#1[2]+#4[2]|#1[2]"}});
-    set(spec.parameters, "macs", List{"#0[:3]", "#1[2]+#4[2]|#1[2]", "#0[3]+#2[3]"});
-  } else if (rank == 3) {
-    const Datum length = "#1[1]+#4[2]|#1[1]";
-    set(spec.parameters, "outputs",
-        List{List{"#0[:2]", "#2[2]/@kv_num_heads*@q_num_heads"},
-             List{"#1[0]", "@kv_num_heads", length, "#1[2]/@kv_num_heads"},
-             List{"#2[0]", "@kv_num_heads", length, "#2[2]/@kv_num_heads"},
-             List{"#0[0]", "@q_num_heads", "#0[1]", length}});
-    set(spec.parameters, "macs", List{"#0[:2]", length, "#2[2]/@kv_num_heads*@q_num_heads+#0[2]"});
+  // A Constant stays a node only where it takes its value from the caller of its function.
+  void constant() {
+    const bool is_integer = !node_.attribute("value_int").is_null();
+    if (!is_integer && node_.attribute("value_float").is_null()) return;
+    spec_.kind = "fill";
+    put("shape", Ints());
+    put("value", "@value_int|@value_float");
+    put("type", is_integer ? "int64" : "float32");
   }
-}
 
-// A Constant stays a node only where it takes its value from the caller of its function.
-void lower_constant(const Node& node, OpSpec& spec) {
-  const bool is_integer = !node.attribute("value_int").is_null();
-  if (!is_integer && node.attribute("value_float").is_null()) return;
-  spec.kind = "fill";
-  set(spec.parameters, "shape", Ints());
-  set(spec.parameters, "value", "@value_int|@value_float");
-  set(spec.parameters, "type", is_integer ? "int64" : "float32");
-}
-
-bool scans_other_axes(const Node& node) {
-  for (const char* name : {"scan_input_axes", "scan_output_axes"}) {
-    const Datum& axes = node.attribute(name);
-    if (axes.get<std::string>() ||
-        std::ranges::any_of(axes.as_ints(), [](int64_t axis) { return axis != 0; })) {
-      return true;
+  // The rule scans only along the first axis.
+  void scan() {
+    for (const char* name : {"scan_input_axes", "scan_output_axes"}) {
+      const Datum& axes = node_.attribute(name);
+      if (axes.get<std::string>() ||
+          std::ranges::any_of(axes.as_ints(), [](int64_t axis) { return axis != 0; })) {
+        spec_.kind.clear();
+      }
     }
   }
-  return false;
-}
+
+  // Where a window is shorter than its stride, ONNX Runtime's output is smaller than the
+  // specification's.
+  void transposed_convolution() {
+    if (!text("auto_pad").starts_with("SAME") || !ints("output_shape").empty()) return;
+    const Ints weight = sizes(1);
+    const Ints strides = ints("strides");
+    for (size_t axis = 0; axis < std::min(strides.size(), weight.size()); ++axis) {
+      const double extent =
+          (item_or(ints("dilations"), axis, 1) * (item_or(weight, axis + 2, 1) - 1)) + 1;
+      if (extent + item_or(ints("output_padding"), axis, 0) < item_or(strides, axis, 1)) {
+        put("output_size", "?");
+      }
+    }
+  }
+
+  // ONNX Runtime pads as if there were no dilation, and the specification doesn't.
+  void pool() {
+    const bool is_dilated =
+        std::ranges::any_of(ints("dilations"), [](int64_t step) { return step > 1; });
+    if (is_dilated && text("auto_pad").starts_with("SAME")) put("padding", "?");
+  }
+
+  void center_crop_pad() {
+    const int64_t count = rank(0);
+    const Ints axes = ints("axes");
+    if (axes.empty()) return put("outputs", List{"$1"});
+    List shape;
+    for (int64_t axis = 0; axis < count; ++axis) {
+      const auto listed = std::ranges::find_if(
+          axes, [&](int64_t each) { return each == axis || each == axis - count; });
+      shape.emplace_back(listed == axes.end() ? cat("#0[", axis, "]")
+                                              : cat("$1[", listed - axes.begin(), "]"));
+    }
+    if (count > 0) put("outputs", List{Datum(std::move(shape))});
+  }
+
+  // Before version 20 the axis is an attribute. The last axis holds the real and imaginary parts.
+  void fourier_transform() {
+    const int64_t count = rank(0);
+    if (count < 2 || has_operand(2) || (number("onesided") == 1 && number("inverse") == 1)) return;
+    int64_t axis = node_.attribute("axis").as_int().value_or(-2);
+    if (axis < 0) axis += count;
+    if (axis < 0 || axis >= count - 1) return;
+    std::string length = has_operand(1) ? "$1" : cat("#0[", axis, "]");
+    if (number("onesided") == 1) length += "/2+1";
+    put("outputs",
+        List{Datum(List{cat("#0[:", axis, "]"), length, cat("#0[", axis + 1, ":-1]"), 2})});
+  }
+
+  void short_time_fourier_transform() {
+    const std::string length = has_operand(3) ? "$3" : "#2[0]";
+    const std::string bins = number("onesided") == 1 ? length + "/2+1" : length;
+    put("outputs", List{Datum(List{"#0[0]", length + "*-1+#0[1]/$1+1", bins, 2})});
+  }
+
+  void one_hot_encoder() { put("size", item_count("cats_int64s") + item_count("cats_strings")); }
+
+  void classifier() {
+    const size_t named = item_count("classlabels_strings");
+    const size_t classes =
+        named + item_count("classlabels_ints") + item_count("classlabels_int64s");
+    put("type", List{named > 0 ? "string" : "int64", "float32"});
+    // An SVM may give a score for each pair of classes.
+    if (node_.type == "SVMClassifier" || rank(0) != 2) return;
+    put("outputs", List{"#0[0]", List{"#0[0]", classes}});
+  }
+
+  void linear_model() {
+    if (rank(0) == 2) put("macs", List{"#0[0]", item_count("coefficients")});
+  }
+
+ private:
+  Ints ints(std::string_view name) const { return node_.attribute(name).as_ints(); }
+
+  size_t item_count(std::string_view name) const {
+    const Datum& list = node_.attribute(name);
+    return list.get<List>() ? list.items().size() : list.as_floats().size();
+  }
+};
+
+using Step = void (Lowerer::*)();
+
+constexpr std::pair<std::string_view, Step> kSteps[] = {
+    {"AveragePool", &Lowerer::pool},
+    {"CenterCropPad", &Lowerer::center_crop_pad},
+    {"Constant", &Lowerer::constant},
+    {"ConvTranspose", &Lowerer::transposed_convolution},
+    {"DFT", &Lowerer::fourier_transform},
+    {"LayerNormalization", &Lowerer::layer_normalization},
+    {"LinearClassifier", &Lowerer::classifier},
+    {"LinearClassifier", &Lowerer::linear_model},
+    {"LinearRegressor", &Lowerer::linear_model},
+    {"LpPool", &Lowerer::pool},
+    {"MaxPool", &Lowerer::pool},
+    {"OneHotEncoder", &Lowerer::one_hot_encoder},
+    {"STFT", &Lowerer::short_time_fourier_transform},
+    {"SVMClassifier", &Lowerer::classifier},
+    {"Scan", &Lowerer::scan},
+    {"TreeEnsembleClassifier", &Lowerer::classifier},
+};
 
 }  // namespace
 
 void lower(const Graph& graph, const Node& node, OpSpec& spec) {
   if (!node.subgraphs.empty() && node.subgraphs.back().role == "function") {
     spec.kind = "call";
-    for (const char* name : {"inputs", "outputs", "type"}) set(spec.parameters, name, {});
+    for (const char* name : {"operation", "inputs", "outputs", "type", "macs"})
+      set(spec.parameters, name, {});
     return;
   }
-  if (!node.domain.empty()) return;
-  if (node.type == "LayerNormalization") {
-    if (node.outputs.size() > 1) lower_layer_normalization(graph, node, spec);
-  } else if (node.type == "Attention") {
-    lower_attention(graph, node, spec);
-  } else if (node.type == "Constant") {
-    lower_constant(node, spec);
-  } else if (node.type == "Scan") {
-    if (scans_other_axes(node)) spec.kind.clear();
-  } else if (node.type == "Resize") {
-    const std::string_view policy = node.attribute("keep_aspect_ratio_policy").as_text();
-    if (!policy.empty() && policy != "stretch") set(spec.parameters, "sizes", "$3*?");
+  if (spec.kind == "attention") return lower_attention(graph, node, spec);
+  if (!node.domain.empty() && node.domain != "ai.onnx.ml") return;
+  for (const auto& [type, step] : kSteps) {
+    if (node.type == type) (Lowerer(graph, node, spec).*step)();
   }
 }
 

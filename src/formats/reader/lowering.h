@@ -20,6 +20,18 @@ class NodeLowering {
   ops::Op family() const { return family_of(ops::op_named(spec_.kind)); }
   // The caller has checked that there is one at this position.
   const Value& operand(size_t position) const { return graph_.values[operands_[position]]; }
+  bool has_operand(size_t position) const {
+    return position < operands_.size() && operands_[position] != kNone;
+  }
+  // -1 if it is unknown, or if there is no such operand.
+  int64_t rank(size_t position) const {
+    return has_operand(position) && operand(position).shape ? std::ssize(*operand(position).shape)
+                                                            : -1;
+  }
+  // Empty unless all are known.
+  Ints sizes(size_t position) const {
+    return rank(position) < 0 ? Ints() : sizes_of(*operand(position).shape).value_or(Ints());
+  }
   // Attributes; 0 or empty if absent.
   int64_t number(std::string_view name) const { return node_.attribute(name).as_int().value_or(0); }
   std::string_view text(std::string_view name) const { return node_.attribute(name).as_text(); }

@@ -8,10 +8,6 @@
 namespace netloupe::tnn {
 namespace {
 
-std::optional<Ints> known_sizes(const Value& value) {
-  return value.shape ? sizes_of(*value.shape) : std::nullopt;
-}
-
 // TNN tries a scalar, a value per channel, per element, per column and per pixel, in that order.
 Ints broadcast_dims(uint64_t count, const Ints& partner) {
   constexpr size_t kLast = SIZE_MAX;
@@ -36,6 +32,7 @@ class Lowerer : public NodeLowering {
       put("type", "float32");
 
     if (kind == Op::kElementwise || kind == Op::kMatmul) return stored_operand();
+    if (node_.type == "Deconvolution" && text("pad_type") == "valid") valid_deconvolution();
     if (kind == Op::kConvolution || kind == Op::kDense) return absent_weights();
     if (kind == Op::kPool) return pool();
     if (kind == Op::kResize && operands_.size() > 1) return resize();
@@ -77,7 +74,7 @@ class Lowerer : public NodeLowering {
       }
     }
 
-    const Ints partner = known_sizes(operand(1 - position)).value_or(Ints());
+    const Ints partner = sizes(1 - position);
     if (is_product && is_flat && (position == 0 || partner.empty())) put("outputs", List{"*"});
     if (!constant.tensor || partner.empty()) return;
     const uint64_t elements = element_count(constant.tensor->dims).value_or(0);
@@ -92,8 +89,8 @@ class Lowerer : public NodeLowering {
   // Without the weight file, the data tells how many channels the weights take.
   void absent_weights() {
     if (operands_.size() < 2 || operand(1).tensor || !operand(1).shape) return;
-    const Ints data = known_sizes(operand(0)).value_or(Ints());
-    if (data.size() < 2 || known_sizes(operand(1))) return;
+    const Ints data = sizes(0);
+    if (data.size() < 2 || !sizes(1).empty()) return;
     int64_t inputs = data[1];
     if (spec_.kind == "dense") {
       const auto axis =
@@ -106,6 +103,19 @@ class Lowerer : public NodeLowering {
     Ints dims;
     for (const Dim& dim : *operand(1).shape) dims.push_back(dim.is_number() ? dim.size : inputs);
     put_constant_shape(1, std::move(dims));
+  }
+
+  // As in TensorFlow, the output is never shorter than the input times the stride.
+  void valid_deconvolution() {
+    Floats extra;
+    for (const char* axis : {"_h", "_w"}) {
+      const auto size = [&](const char* name) {
+        return static_cast<double>(number(cat(name, axis)));
+      };
+      const double extent = (size("dilation") * (size("kernel") - 1)) + 1;
+      extra.push_back(std::max(size("stride") - extent, 0.0));
+    }
+    put("output_padding", std::move(extra));
   }
 
   void pool() {

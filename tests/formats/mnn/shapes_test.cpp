@@ -29,6 +29,22 @@ TEST(MnnShapes, PoolingRoundsUpOnlyWithCaffesPadding) {
   EXPECT_EQ(pooled("VALID"), "float32 1×2×3×3");
 }
 
+TEST(MnnShapes, ASliceThatIsWrittenToKeepsItsInputsShape) {
+  EXPECT_EQ(result("dims: [4, 6]",
+                   {integers(2, "2", "1, 0"), integers(3, "2", "3, 6"), integers(4, "2", "1, 1"),
+                    op("StridedSlice s", {0, 2, 3, 4, 0}, {1}, "StridedSliceParam {}")}),
+            "float32 4×6");
+}
+
+TEST(MnnShapes, AGruGivesEveryStepOrOnlyTheLast) {
+  const auto gru = [](const std::string& options) {
+    return result("dims: [5, 2, 3]",
+                  {op("RNNSequenceGRU g", {0}, {1}, "RNNParam {numUnits: 4, " + options + "}")});
+  };
+  EXPECT_EQ(gru("keepAllOutputs: true"), "float32 5×1×2×4");
+  EXPECT_EQ(gru("isBidirectionalRNN: true"), "float32 2×2×4");
+}
+
 TEST(MnnShapes, ChannelsMoveOnlyToAndFromNhwc) {
   const auto converted = [](const std::string& from, const std::string& to) {
     return result("dims: [1, 2, 3, 4], dformat: " + from,

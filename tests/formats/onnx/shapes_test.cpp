@@ -8,7 +8,7 @@
 namespace netloupe::onnx {
 namespace {
 
-// The shapes of the node's outputs, given inputs of these shapes.
+// The shapes of the node's outputs, given inputs of these shapes. "ms." is com.microsoft.
 std::string output_shapes(std::string_view type, int64_t opset, const std::vector<Ints>& inputs,
                           Attributes attributes, size_t output_count = 1) {
   static const OperatorTable kTable = [] {
@@ -26,8 +26,10 @@ std::string output_shapes(std::string_view type, int64_t opset, const std::vecto
   std::vector<ValueId> results(output_count);
   for (ValueId& result : results) result = graph.add_value({});
   Node node;
-  node.type = type;
-  node.schema = kTable.find(type, "", opset);
+  const bool is_contributed = type.starts_with("ms.");
+  node.type = type.substr(is_contributed ? 3 : 0);
+  node.domain = is_contributed ? "com.microsoft" : "";
+  node.schema = kTable.find(node.type, node.domain, opset);
   node.attributes = std::move(attributes);
   graph.add_node(std::move(node), operands, results);
 
@@ -62,6 +64,27 @@ TEST(OnnxShapes, ComeFromTheLowering) {
                           {{"q_num_heads", 4}, {"kv_num_heads", 2}}, 2),
             "1×5×12 1×2×7×8");
   EXPECT_EQ(output_shapes("Constant", 21, {}, {{"value_int", "@axis"}}), "scalar");
+}
+
+TEST(OnnxShapes, CoverEarlyAndContributedOperators) {
+  EXPECT_EQ(output_shapes("ImageScaler", 7, {{1, 3, 8, 8}}, {}), "1×3×8×8");
+  EXPECT_EQ(output_shapes("Crop", 7, {{1, 3, 10, 20}}, {{"border", Ints{1, 2, 3, 4}}}), "1×3×4×16");
+  EXPECT_EQ(output_shapes("ms.Attention", 1, {{2, 5, 8}, {8, 24}, {24}}, {{"num_heads", 2}}, 2),
+            "2×5×8 2×2×2×5×4");
+  EXPECT_EQ(output_shapes("ms.MultiHeadAttention", 1, {{2, 5, 8}, {2, 7, 8}, {2, 7, 4}},
+                          {{"num_heads", 2}}, 2),
+            "2×5×4 2×2×7×4");
+  EXPECT_EQ(output_shapes("DFT", 17, {{1, 10, 6, 1}}, {{"onesided", 1}}), "1×6×6×2");
+}
+
+TEST(OnnxShapes, AreUnknownWhereTheRuntimeAndTheSpecificationDiffer) {
+  const Attributes same{{"auto_pad", "SAME_UPPER"}, {"strides", Ints{2, 2}}};
+  EXPECT_EQ(output_shapes("ConvTranspose", 21, {{1, 1, 8, 8}, {1, 1, 1, 1}}, same), "1×1×?×?");
+  EXPECT_EQ(output_shapes("ConvTranspose", 21, {{1, 1, 8, 8}, {1, 1, 2, 2}}, same), "1×1×16×16");
+  EXPECT_EQ(output_shapes(
+                "MaxPool", 21, {{1, 1, 9}},
+                {{"auto_pad", "SAME_UPPER"}, {"kernel_shape", Ints{3}}, {"dilations", Ints{2}}}),
+            "1×1×?");
 }
 
 }  // namespace

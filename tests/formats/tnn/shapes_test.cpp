@@ -16,6 +16,17 @@ TEST(TnnShapes, PoolingRoundsUpOnlyWithExplicitPadding) {
   EXPECT_EQ(result("1 2 6 6", {"Pooling p 1 1 x y 0 1 1 2 2 0 0 -1 -1 1 1"}), "float32 1×2×3×3");
 }
 
+TEST(TnnShapes, AValidDeconvolutionIsAtLeastItsInputTimesTheStride) {
+  EXPECT_EQ(result("1 1 8 8", {"Deconvolution d 1 1 x y 1 1 1 1 1 2 2 0 0 0 1 1 1"}),
+            "float32 1×1×16×16");
+  EXPECT_EQ(result("1 1 8 8", {"Deconvolution d 1 1 x y 1 1 1 3 3 2 2 0 0 0 1 1 1"}),
+            "float32 1×1×17×17");
+}
+
+TEST(TnnShapes, ASqueezeWithoutAxesRemovesNone) {
+  EXPECT_EQ(result("1 3 1 1", {"Squeeze s 1 1 x y 0"}), "float32 1×3×1×1");
+}
+
 TEST(TnnShapes, PriorBoxCountsItsLists) {
   EXPECT_EQ(result("1 2 3 3", {"PriorBox p 2 1 x x y 1 30 1 60 0 1 1 0.1 3 1 2 0.5 0 0 0 0 0.5"}),
             "float32 1×2×144×1");
