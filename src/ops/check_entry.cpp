@@ -36,7 +36,7 @@ std::string suggestion(std::string_view given, const std::vector<std::string_vie
   size_t least = 3;
   for (const std::string_view name : names) {
     const bool is_abbreviation = lower.size() > 3 && name.starts_with(lower);
-    const size_t distance = std::min(edit_distance(lower, name), is_abbreviation ? 2 : least);
+    const size_t distance = is_abbreviation ? 1 : edit_distance(lower, name);
     if (distance >= least) continue;
     best = name;
     least = distance;
