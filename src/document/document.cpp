@@ -69,6 +69,11 @@ const weights::Tokenizer& Document::tokenizer() {
   return *tokenizer_;
 }
 
+deploy::Deployment& Document::deployment() {
+  if (!deployment_) deployment_ = std::make_shared<deploy::Deployment>(model_, columns_);
+  return *deployment_;
+}
+
 const Graph& Document::graph_at(int64_t graph) const {
   return model_.graphs[checked_index(graph, model_.graphs.size(), "the graph", "graphs")];
 }
@@ -245,7 +250,7 @@ std::unique_ptr<Job> Document::make_job(const api::ImageRequest& request) {
 }
 
 std::unique_ptr<Job> Document::make_job(const api::CheckRequest& request) {
-  return check::check_job(model_, request, deployment_.fit());
+  return check::check_job(model_, request, deployment().fit());
 }
 
 std::unique_ptr<Job> Document::make_job(const api::JsonRequest& request) {

@@ -40,7 +40,7 @@ class Document {
   const Model& model() const { return model_; }
   overlay::Columns& columns() { return columns_; }
   profile::ProfileOverlay& profile() { return profile_; }
-  deploy::Deployment& deployment() { return deployment_; }
+  deploy::Deployment& deployment();
   ComparedDocument& compared() { return compared_; }
   scene::Picture& picture() { return picture_; }
   weights::WeightsView& weights_view();
@@ -99,7 +99,6 @@ class Document {
   Model model_;
   overlay::Columns columns_{model_};
   profile::ProfileOverlay profile_{model_, columns_};
-  deploy::Deployment deployment_{model_, columns_};
   scene::Picture picture_{model_, columns_};
   ComparedDocument compared_{*this};
   std::vector<std::unique_ptr<Job>> jobs_;  // Null once ended.
@@ -107,6 +106,7 @@ class Document {
   // Made on first use, so that they don't delay the first paint.
   std::optional<SearchIndex> index_;
   // Shared pointers, whose deleters need not be in the code that closes a document.
+  std::shared_ptr<deploy::Deployment> deployment_;
   std::shared_ptr<weights::WeightsView> weights_view_;
   std::shared_ptr<const weights::Tokenizer> tokenizer_;
   std::string table_key_;

@@ -5,6 +5,7 @@ import { choice, command, type Flags, UsageError } from "../command.ts";
 import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, requiredOutput, write } from "../output.ts";
 import { addProfile, chosenColumn, profileHelp, profileOption, profileText } from "../profile.ts";
+import { addTarget, targetHelp, targetOption, targetText } from "../target.ts";
 
 const drawingOptions = {
   theme: { type: "string" },
@@ -45,13 +46,15 @@ export const render = command({
     ...outputOption,
     ...drawingOptions,
     ...profileOption,
+    ...targetOption,
   },
   help: [
     "--theme light|dark                --direction vertical|horizontal",
     "--attributes    --names           --no-weights    --no-shapes",
     "--groups auto|none|all            --simplify [auto|on|off]",
-    "--heat parameters|weight-bytes|macs|output-bytes|dtype|device",
+    "--heat parameters|weight-bytes|macs|output-bytes|live-bytes|dtype|device",
     profileHelp,
+    targetHelp,
   ],
 
   async run([file], flags) {
@@ -63,10 +66,15 @@ export const render = command({
     const model = await openModel(file, flags);
     const { session, inputs } = model;
     const profile = addProfile(model, flags.profile);
-    const overlay = chosenColumn(session, "heat", flags.heat) ?? profile?.columns[0];
+    const target = addTarget(model, flags.target);
+    // Counting the memory adds its column.
+    if (flags.heat?.toLowerCase() === "live-bytes") session.document.memory({ bars: 0 });
+    const heat = chosenColumn(session, "heat", flags.heat);
+    const overlay = heat ?? profile?.columns[0] ?? (target ? "target" : undefined);
     const graph = chosenGraph(session, flags.graph) ?? 0;
     await write(output, svgPieces(session.renderer, { ...request, graph, overlay }), inputs);
     if (profile) console.error(profileText(profile).trim());
+    if (target) console.error(targetText(target).trim());
     printWarnings(session);
   },
 });
