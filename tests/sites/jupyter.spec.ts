@@ -8,10 +8,10 @@ import { run, setting, withServer } from "./tools.ts";
 
 const mebibyte = 2 ** 20;
 
-/** 64 MiB of weights, in which w5 is all fives but for a last -1. */
-function heavyModel(): Buffer {
+/** 64 MiB of weights, in which w5 is all `fifth` but for a last -1. */
+function heavyModel(fifth = 5): Buffer {
   const weights = Array.from({ length: 16 }, (_, index) => {
-    const values = new Float32Array(mebibyte).fill(index).with(-1, -1);
+    const values = new Float32Array(mebibyte).fill(index === 5 ? fifth : index).with(-1, -1);
     return { name: `w${index}`, dims: [values.length], values };
   });
   const nodes = [{ type: "Sum", inputs: weights.map(({ name }) => name), outputs: ["y"] }];
@@ -28,6 +28,7 @@ first.annotations = {"/stem/Conv": "looks slow"}
 first.select("/residual/Add")`,
   `netloupe.show("heavy.onnx", value="w5")`,
   `netloupe.show(${JSON.stringify(sample("tnn/convnet.tnnproto"))})`,
+  `netloupe.compare("heavy.onnx", "changed.onnx")`,
 ];
 
 function writeNotebook(folder: string): void {
@@ -51,6 +52,7 @@ test("the widget shows models from the kernel, and answers it", async ({
   const folder = join(scratch, "jupyter");
   mkdirSync(folder);
   writeFileSync(join(folder, "heavy.onnx"), heavyModel());
+  writeFileSync(join(folder, "changed.onnx"), heavyModel(-5));
   writeNotebook(folder);
   const command = [
     ...[python, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"],
@@ -78,7 +80,7 @@ test("the widget shows models from the kernel, and answers it", async ({
     await page.keyboard.press("Control+Enter");
   };
   const useNotebook = async (url: string) => {
-    await page.setViewportSize({ width: 1400, height: 2400 });
+    await page.setViewportSize({ width: 1400, height: 3200 });
     await page.goto(url.replace("/lab?", "/lab/tree/models.ipynb?"));
     await expect(page.getByText("| Idle")).toBeVisible({ timeout: 120_000 });
 
@@ -109,6 +111,12 @@ test("the widget shows models from the kernel, and answers it", async ({
     await expect(node(withCompanion, "Conv").first()).toBeVisible();
     const companions = await withCompanion.evaluate((element) => element.model.companions);
     expect(companions).toMatchObject([{ path: "convnet.tnnmodel" }]);
+
+    await runCell(4);
+    const verdict = viewer(page).nth(3).locator(".verdict.summary");
+    await expect(verdict).toContainText("1 layer changed (weights), worst layer -6 dB", {
+      timeout: 90_000,
+    });
     await page.screenshot({ path: test.info().outputPath("notebook.png") });
   };
   await withServer(folder, command, useNotebook, env);

@@ -51,6 +51,7 @@ class Host {
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
+    if (this.#relay) this.#relay.fetchesWholeFiles = Boolean(request.compare?.length);
     const operators = await Promise.all(
       (request.operators ?? []).map((table) => this.#readTable(table)),
     );

@@ -11,7 +11,7 @@ export function otherModels(explorer: Explorer) {
   const row = (entry: string) =>
     html`<div class="entry">${
       entry === open
-        ? html`<strong aria-current="true">${breakable(entry)}</strong>`
+        ? html`<span>${breakable(entry)} <span class="muted">(shown)</span></span>`
         : link(entry, () => explorer.viewer.openEntry(entry))
     }</div>`;
   const question = html`<p>There are several models here. Which do you want to see?</p>`;

@@ -11,6 +11,7 @@ import type { Traffic } from "./traffic.ts";
 
 const blockSize = 2 ** 16;
 const blocksPerMessage = 32;
+const messagesAtOnce = 16;
 const guessesAtOnce = 32;
 
 /** A call was abandoned, because it read bytes that had not come yet. */
@@ -66,6 +67,11 @@ class RelayedSource implements ByteSource {
     throw new Error("it has not come from the kernel yet");
   }
 
+  fetchAll(): Promise<void> {
+    for (const block of this.#blocksOf({ start: 0, end: this.size })) this.#due.add(block);
+    return this.catchUp();
+  }
+
   /** One after the other, so that a call also waits for bytes that another has asked for. */
   catchUp(): Promise<void> {
     const fetchDue = async () => {
@@ -73,7 +79,7 @@ class RelayedSource implements ByteSource {
       this.#due.clear();
       const fetchRun = async ({ start, end }: Span) =>
         this.#keep(start, await this.#fetch(start * blockSize, end * blockSize));
-      await Promise.all(runs.map(fetchRun));
+      while (runs.length > 0) await Promise.all(runs.splice(0, messagesAtOnce).map(fetchRun));
       this.beginWork();
     };
     this.#fetching = this.#fetching.then(fetchDue, fetchDue);
@@ -112,6 +118,8 @@ function runsOf(blocks: number[]): Span[] {
 
 export class Relay {
   readonly inPlace: RelayedSource[] = [];
+  /** For work that reads all weights, and would remember a failed read as a finding. */
+  fetchesWholeFiles = false;
   readonly #read: RelayReader;
 
   constructor(read: RelayReader) {
@@ -133,6 +141,10 @@ export class Relay {
       return new Blob([bytes]);
     });
     this.inPlace.push(source);
+    if (this.fetchesWholeFiles) {
+      traffic.expect(first.size - first.bytes.length);
+      await source.fetchAll();
+    }
     return source;
   }
 
