@@ -16,6 +16,8 @@ namespace netloupe::layout {
 namespace {
 
 constexpr uint32_t kFewestLinksAtBend = 2;
+// Bends make the whole layout about half as slow again.
+constexpr uint32_t kMostNodesWithBends = 3000;
 constexpr int32_t kLinkWeight = 8;
 constexpr int32_t kMainPathWeight = 12;
 // Draws each run of a main path towards its first. Else a path that always gains by bending one way
@@ -30,21 +32,32 @@ struct Runs {
   Indexes first_of_same_column;
 };
 
-Runs straight_runs(const Grid& grid, const Layers& layers, const Ordering& ordering) {
+// By item, how many bends of its column lie above it.
+Indexes count_bends(const Grid& grid, const Layers& layers) {
+  Indexes above(grid.items.size());
+  if (grid.node_count > kMostNodesWithBends) return above;
   Indexes leaving(grid.items.size());
   Indexes entering(grid.items.size());
   for (const Link& link : grid.links) {
     ++leaving[link.upper];
     ++entering[link.lower];
   }
-  Runs runs{Indexes(grid.items.size())};
   Indexes bends(grid.columns.size());  // By column, down to the layer that is reached.
   for (const uint32_t item : Groups(layers.layer_count(), grid.items, &Item::top).all()) {
     const uint32_t column = grid.items[item].column;
     const bool is_main = column < layers.part_count();
     if (is_main && entering[item] >= kFewestLinksAtBend) ++bends[column];
-    runs.of_item[item] = bends[column];
+    above[item] = bends[column];
     if (is_main && leaving[item] >= kFewestLinksAtBend) ++bends[column];
+  }
+  return above;
+}
+
+Runs straight_runs(const Grid& grid, const Layers& layers, const Ordering& ordering) {
+  Runs runs{count_bends(grid, layers)};
+  Indexes bends(grid.columns.size());
+  for (uint32_t item = 0; item < count(grid.items); ++item) {
+    bends[grid.items[item].column] = std::max(bends[grid.items[item].column], runs.of_item[item]);
   }
   Indexes first_run(grid.columns.size());
   for (const uint32_t column : ordering.columns) {

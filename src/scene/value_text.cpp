@@ -42,8 +42,11 @@ std::optional<double> single_real(const Value& value) {
 
 // "f32" for "float32", as compilers write it.
 std::string short_type_text(const Value& value) {
-  std::string text = replaced(value.type_text(), "float", "f");
-  return replaced(replaced(text, "uint", "u"), "int", "i");
+  const std::string_view name = value.type_text();
+  for (const std::string_view word : {"float", "uint", "int"}) {
+    if (name.starts_with(word)) return cat(word.substr(0, 1), name.substr(word.size()));
+  }
+  return std::string(name);
 }
 
 std::string type_and_shape_text(const Value& value) {
