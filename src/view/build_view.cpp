@@ -106,12 +106,19 @@ BoxId holder_of(GraphView& view, GroupId innermost, std::vector<GroupId>& unseen
 }
 
 void add_nodes(GraphView& view) {
+  const std::vector<GroupId>& group_of = view.folding.hierarchy->groups.group_of;
   std::vector<GroupId> unseen;
-  view.box_of_node.reserve(view.graph->nodes.size());
-  for (NodeId id = 0; id < view.graph->nodes.size(); ++id) {
-    const BoxId holder = holder_of(view, view.folding.hierarchy->groups.group_of[id], unseen);
+  view.box_of_node.assign(group_of.size(), kNone);
+  for (NodeId id = 0; id < group_of.size(); ++id) {
+    // A layer stands where its main node does, since exporters list all weights' nodes first.
+    const simplify::Box* layer = view.folding.hierarchy->layer_of(id);
+    if (layer && layer->main != id && view.folding.folds[group_of[id]] == Fold::kFolded) continue;
+    const BoxId holder = holder_of(view, group_of[id], unseen);
     const bool is_hidden = holder != kNone && view.boxes[holder].kind != BoxKind::kFrame;
-    view.box_of_node.push_back(is_hidden ? holder : add_box(view, {BoxKind::kNode, id, holder}));
+    view.box_of_node[id] = is_hidden ? holder : add_box(view, {BoxKind::kNode, id, holder});
+  }
+  for (NodeId id = 0; id < group_of.size(); ++id) {
+    if (view.box_of_node[id] == kNone) view.box_of_node[id] = view.box_of_group[group_of[id]];
   }
 }
 

@@ -32,6 +32,9 @@ const SIZES_PATTERN = String.raw`\s*[\[\(]?\s*\d+([\s,xX×*]+\d+)*[\s,]*[\]\)]?\
 /** With more inputs or outputs than this, their details are folded. */
 const MOST_IN_FULL = 2;
 
+/** Parameters, weight bytes and multiply-accumulates. */
+const HEADLINE_COSTS = 3;
+
 function sizeText({ bytes, companions }: ModelInfo): string {
   const size = byteSize(companions.reduce((sum, companion) => sum + companion.bytes, bytes));
   return companions.length > 0 ? `${size} in ${companions.length + 1} files` : size;
@@ -103,7 +106,7 @@ export class ModelPanel implements Panel {
   #totals() {
     const { revision, session } = this.#explorer;
     const table = this.#table.ask([revision], () => session.layers({ limit: 0 }));
-    return table ? section("Totals", totalsView(table)) : nothing;
+    return table ? section("Totals", totalsView(table, HEADLINE_COSTS)) : nothing;
   }
 
   #missingFiles() {

@@ -16,7 +16,10 @@ function totalView(column: ColumnInfo | undefined, cell: LayerCell) {
   </dd></div>`;
 }
 
-export function totalsView({ columns, totals }: LayerTable) {
-  const figures = totals.cells.map((cell, index) => totalView(columns[index], cell));
+/** Of the first `count` columns, or of all. */
+export function totalsView({ columns, totals }: LayerTable, count?: number) {
+  const figures = totals.cells
+    .slice(0, count)
+    .map((cell, index) => totalView(columns[index], cell));
   return html`<dl class="figures totals">${figures}</dl>`;
 }
