@@ -5,51 +5,11 @@
 
 #include "io/error.h"
 #include "io/limits.h"
-#include "tensor/elements.h"
+#include "tensor/decoders.h"
 #include "tensor/reader.h"
 
 namespace netloupe::coreml {
 namespace {
-
-class HighBitsFirst final : public Decoder {
- public:
-  HighBitsFirst(Range bytes, uint32_t bits) : bytes_(std::move(bytes)), bits_(bits) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    uint64_t bit = first * bits_ % 8;
-    const auto size = static_cast<size_t>((bit + uint64_t{out.size()} * bits_ + 7) / 8);
-    Bytes packed(size + 1);
-    bytes_.read(first * bits_ / 8, std::span(packed).first(size), "the weights");
-    for (uint8_t& number : out) {
-      const auto byte = static_cast<size_t>(bit / 8);
-      const uint32_t pair = packed[byte] << 8 | packed[byte + 1];
-      number = pair >> (16 - bit % 8 - bits_) & ((1U << bits_) - 1);
-      bit += bits_;
-    }
-  }
-
- private:
-  Range bytes_;
-  uint32_t bits_;
-};
-
-// The bytes may have a decoder of their own, which finds them in a file of weights.
-class LowBitsFirst final : public Decoder {
- public:
-  LowBitsFirst(TensorPtr bytes, ElementType type) : bytes_(std::move(bytes)), type_(type) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    // Every eighth element starts on a byte.
-    const auto skipped = static_cast<size_t>(first % 8);
-    Bytes packed(((skipped + out.size()) * bit_width(type_) + 7) / 8);
-    bytes_.read(first / 8 * bit_width(type_), packed);
-    unpack(type_, packed, skipped, out);
-  }
-
- private:
-  TensorReader bytes_;
-  ElementType type_;
-};
 
 class Densifier final : public Decoder {
  public:
@@ -136,20 +96,6 @@ class BlobRecord final : public Decoder {
   mutable std::optional<TensorReader> data_;
 };
 
-class StringList final : public Decoder {
- public:
-  explicit StringList(std::vector<std::string> strings) : strings_(std::move(strings)) {}
-
-  std::vector<std::string> read_strings(uint64_t first, size_t count) const override {
-    if (first + count > strings_.size()) fail("it has only ", strings_.size(), " strings");
-    const auto wanted = std::span(strings_).subspan(static_cast<size_t>(first), count);
-    return {wanted.begin(), wanted.end()};
-  }
-
- private:
-  std::vector<std::string> strings_;
-};
-
 }  // namespace
 
 TensorPtr high_bits_first(Range bytes, uint32_t bits, Ints dims) {
@@ -159,7 +105,7 @@ TensorPtr high_bits_first(Range bytes, uint32_t bits, Ints dims) {
                 .bytes = bytes};
   if (bits == 8) return seal(std::move(tensor));
   tensor.encoding = cat(bits, " bits each, highest first");
-  tensor.decoder = std::make_shared<HighBitsFirst>(std::move(bytes), bits);
+  tensor.decoder = high_bits_first_decoder(std::move(bytes), bits);
   const uint64_t needed = (element_count(tensor.dims).value_or(0) * bits + 7) / 8;
   if (needed > tensor.bytes.size()) {
     tensor.unavailable =
@@ -179,7 +125,7 @@ TensorPtr reinterpreted(const Tensor& bytes, ElementType type, Ints dims) {
   tensor.type = type;
   tensor.dims = std::move(dims);
   if (bytes.decoder && bit_width(type) < 8) {
-    tensor.decoder = std::make_shared<LowBitsFirst>(seal(bytes), type);
+    tensor.decoder = low_bits_first_decoder(seal(bytes), type);
   }
   return seal(std::move(tensor));
 }
@@ -223,7 +169,7 @@ TensorPtr string_tensor(std::vector<std::string> strings, Ints dims) {
     tensor.unavailable = cat("it has ", strings.size(), " strings, which don't fit its shape");
     tensor.damaged = true;
   }
-  tensor.decoder = std::make_shared<StringList>(std::move(strings));
+  tensor.decoder = string_list_decoder(std::move(strings));
   return seal(std::move(tensor));
 }
 

@@ -1,23 +1,9 @@
 #include "formats/gguf/arrays.h"
 
+#include "tensor/decoders.h"
+
 namespace netloupe::gguf {
 namespace {
-
-class BigEndianDecoder final : public Decoder {
- public:
-  BigEndianDecoder(Range bytes, size_t width) : bytes_(std::move(bytes)), width_(width) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    bytes_.read(first * width_, out, "tensor data");
-    for (size_t offset = 0; offset < out.size(); offset += width_) {
-      std::ranges::reverse(out.subspan(offset, width_));
-    }
-  }
-
- private:
-  Range bytes_;
-  size_t width_;
-};
 
 class StringDecoder final : public Decoder {
  public:
@@ -41,7 +27,7 @@ class StringDecoder final : public Decoder {
 std::shared_ptr<const Decoder> number_decoder(const Range& bytes, ElementType type,
                                               Dialect dialect) {
   if (!dialect.big_endian) return nullptr;
-  return std::make_shared<BigEndianDecoder>(bytes, byte_width(type));
+  return big_endian_decoder(bytes, type);
 }
 
 std::shared_ptr<const Decoder> string_decoder(const Range& bytes, Dialect dialect) {

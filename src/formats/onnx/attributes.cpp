@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "formats/onnx/decoders.h"
 #include "formats/onnx/schema.h"
 #include "formats/onnx/types.h"
+#include "tensor/decoders.h"
 
 namespace netloupe::onnx {
 namespace {

@@ -139,19 +139,6 @@ class SparseDecoder final : public Decoder {
   mutable Ints positions_;
 };
 
-class StringList final : public Decoder {
- public:
-  explicit StringList(std::vector<std::string> strings) : strings_(std::move(strings)) {}
-
-  std::vector<std::string> read_strings(uint64_t first, size_t count) const override {
-    const auto wanted = std::span(strings_).subspan(static_cast<size_t>(first), count);
-    return {wanted.begin(), wanted.end()};
-  }
-
- private:
-  std::vector<std::string> strings_;
-};
-
 }  // namespace
 
 TypedField typed_field(ElementType type) {
@@ -188,10 +175,6 @@ TensorPtr sparse_tensor(const TensorPtr& values, const TensorPtr& indices, Ints 
         cat("it is past netloupe's limit of ", count_text(limit.most), " ", limit.what);
   }
   return seal(std::move(tensor));
-}
-
-std::shared_ptr<const Decoder> string_list_decoder(std::vector<std::string> strings) {
-  return std::make_shared<StringList>(std::move(strings));
 }
 
 }  // namespace netloupe::onnx

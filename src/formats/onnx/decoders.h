@@ -23,6 +23,4 @@ std::shared_ptr<const Decoder> typed_field_decoder(Range message, ElementType ty
 // `indices` has a flat position, or a row of coordinates, for each of `values`.
 TensorPtr sparse_tensor(const TensorPtr& values, const TensorPtr& indices, Ints dims);
 
-std::shared_ptr<const Decoder> string_list_decoder(std::vector<std::string> strings);
-
 }  // namespace netloupe::onnx

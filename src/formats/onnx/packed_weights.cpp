@@ -7,7 +7,7 @@
 
 #include "formats/onnx/constants.h"
 #include "io/text.h"
-#include "tensor/elements.h"
+#include "tensor/decoders.h"
 #include "tensor/reader.h"
 
 namespace netloupe::onnx {
@@ -46,24 +46,6 @@ class RowsDecoder final : public Decoder {
   uint64_t length_;
 };
 
-// Bytes that aren't stored as raw data have a decoder of their own, which gives whole bytes.
-class BitsDecoder final : public Decoder {
- public:
-  BitsDecoder(TensorPtr bytes, ElementType type) : bytes_(std::move(bytes)), type_(type) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    const uint32_t bits = bit_width(type_);
-    const auto skipped = static_cast<size_t>(first % 8);
-    Bytes packed(((skipped + out.size()) * bits + 7) / 8);
-    TensorReader(bytes_).read(first / 8 * bits, packed);
-    unpack(type_, packed, skipped, out);
-  }
-
- private:
-  TensorPtr bytes_;
-  ElementType type_;
-};
-
 // The numbers in a tensor of bytes, where each row starts on a byte. Null if they don't fit.
 TensorPtr unpacked_rows(const TensorPtr& bytes, int64_t bits, Ints dims) {
   const ElementType type = type_named(cat("uint", bits));
@@ -80,7 +62,7 @@ TensorPtr unpacked_rows(const TensorPtr& bytes, int64_t bits, Ints dims) {
   Tensor padded = *bytes;
   padded.type = type;
   padded.dims = {static_cast<int64_t>(rows), static_cast<int64_t>(row_bits / bits)};
-  if (bytes->decoder && bits < 8) padded.decoder = std::make_shared<BitsDecoder>(bytes, type);
+  if (bytes->decoder && bits < 8) padded.decoder = low_bits_first_decoder(bytes, type);
   Tensor numbers = padded;
   numbers.dims = std::move(dims);
   if (row_bits / bits > length) {
@@ -115,10 +97,6 @@ using Levels = std::array<float, 16>;
 // The two kinds of four-bit float of the bitsandbytes library, as fractions of a block's largest.
 constexpr Levels kFloat4Levels{0,    1.F / 192,  2.F / 3,  1,  1.F / 3,  0.5F,  1.F / 6,  0.25F,
                                -0.F, -1.F / 192, -2.F / 3, -1, -1.F / 3, -0.5F, -1.F / 6, -0.25F};
-constexpr Levels kNormalFloat4Levels{-1,           -0.6961928F,  -0.52507305F, -0.39491749F,
-                                     -0.28444138F, -0.18477343F, -0.09105004F, 0,
-                                     0.0795803F,   0.1609302F,   0.2461123F,   0.33791524F,
-                                     0.44070983F,  0.562617F,    0.72295684F,  1};
 
 // The first number of each byte is in its upper half.
 class LevelsDecoder final : public Decoder {

@@ -6,6 +6,7 @@
 #include "formats/onnx/decoders.h"
 #include "formats/onnx/types.h"
 #include "io/error.h"
+#include "tensor/decoders.h"
 
 namespace netloupe::ort {
 namespace {
@@ -66,7 +67,7 @@ TensorPtr read_dense(const schema::Dense& dense, const flat::Image& image, Model
       tensor.unavailable = cat("it has ", strings.size(), " strings, which don't fill its shape");
       tensor.damaged = true;
     }
-    tensor.decoder = onnx::string_list_decoder(std::move(strings));
+    tensor.decoder = string_list_decoder(std::move(strings));
   }
   return seal(std::move(tensor));
 }

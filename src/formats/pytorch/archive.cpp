@@ -5,27 +5,10 @@
 
 #include "io/error.h"
 #include "json/parse.h"
+#include "tensor/decoders.h"
 
 namespace netloupe::pytorch {
 namespace {
-
-// Reverses the bytes of each number. Its reads are of whole elements.
-class BigEndian final : public Decoder {
- public:
-  BigEndian(Range bytes, ElementType type) : bytes_(std::move(bytes)), type_(type) {}
-
-  void read(uint64_t first, std::span<uint8_t> out) const override {
-    bytes_.read(first * byte_width(type_), out, "its elements");
-    const size_t width = byte_width(type_) / (is_complex(type_) ? 2 : 1);
-    for (size_t start = 0; start < out.size(); start += width) {
-      std::ranges::reverse(out.subspan(start, width));
-    }
-  }
-
- private:
-  Range bytes_;
-  ElementType type_;
-};
 
 // With its slash, or empty.
 std::string_view folder_of(std::string_view name) { return name.substr(0, name.rfind('/') + 1); }
@@ -87,7 +70,7 @@ Tensor Archive::storage(std::string_view name, ElementType type) const {
   }
   Tensor storage{.type = type, .bytes = *entry};
   if (is_big_endian_ && byte_width(type) > 1) {
-    storage.decoder = std::make_shared<BigEndian>(*entry, type);
+    storage.decoder = big_endian_decoder(*entry, type);
     storage.encoding = "big-endian";
   }
   return storage;

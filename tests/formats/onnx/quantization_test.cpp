@@ -141,6 +141,11 @@ TEST(OnnxScales, OtherPackedWeightsAreUnpacked) {
       real_values(open_quantized(operands + contributed("MatMulBnb4", {"x", "w", "s"}, normal)),
                   "w"),
       ElementsAre(2, -2, 0, 4));
+  // Level 6 of NormalFloat4, to its last bit.
+  const std::string sixes = raw("w", kUint8Type, {1, 2}, "\x66\x66") + floats("s", {2}, {1, 1});
+  EXPECT_THAT(
+      real_values(open_quantized(sixes + contributed("MatMulBnb4", {"x", "w", "s"}, normal)), "w"),
+      ::testing::Each(-0.09105003625154495));
   const std::string gather =
       contributed("GatherBlockQuantized", {"w", "x", "s"}, {{"block_size", 2}});
   EXPECT_THAT(real_values(open_quantized(operands + gather), "w"), ElementsAre(-16, 14, 28, -4));
