@@ -41,7 +41,7 @@ std::string imod(const Header& options, const std::vector<Partition>& partitions
   return header(options, payload.size()) + payload;
 }
 
-void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes) {
+void append_chain(SparseFile& file, uint32_t nodes, uint64_t weight_bytes) {
   if (nodes == 0) fail("a chain needs a node");
   const uint64_t count = std::max<uint64_t>(1, weight_bytes / sizeof(float) / nodes);
   const uint64_t size = sizeof(float) * count;
@@ -62,8 +62,8 @@ void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes) {
 namespace {
 
 void write_chain(const std::string& path, uint32_t nodes, uint64_t weight_bytes) {
-  Sketch file;
-  sketch_chain(file, nodes, weight_bytes);
+  SparseFile file;
+  append_chain(file, nodes, weight_bytes);
   file.write(path);
 }
 

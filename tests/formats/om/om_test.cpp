@@ -98,10 +98,10 @@ TEST(Om, LimitsNesting) {
 }
 
 TEST(Om, ReadsNoWeightsToOpenAHugeFile) {
-  const auto sketch = std::make_shared<Sketch>();
-  sketch_chain(*sketch, 300, uint64_t{5} << 30);
-  const Model opened = read_model("m.om", Range(cached_source(sketch)), MemoryFolder({}));
-  EXPECT_LE(sketch->read_count(), 5);
+  const auto sparse = std::make_shared<SparseFile>();
+  append_chain(*sparse, 300, uint64_t{5} << 30);
+  const Model opened = read_model("m.om", Range(cached_source(sparse)), MemoryFolder({}));
+  EXPECT_LE(sparse->read_count(), 5);
   const Graph& chain = opened.graphs[0];
   const TensorReader last(chain.values[chain.nodes.back().operands()[1]]);
   EXPECT_THAT(last.read_text(last.count() - 2, 2, false), ElementsAre("0.5", "42"));

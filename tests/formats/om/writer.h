@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/proto/sketch.h"
+#include "formats/proto/sparse_file.h"
 #include "formats/proto/writer.h"
 
 namespace netloupe::testing::om {
@@ -91,6 +91,6 @@ std::string table(bool is_wide, const std::vector<Partition>& partitions);
 std::string imod(const Header& options, const std::vector<Partition>& partitions);
 
 // See HeavySample.
-void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes);
+void append_chain(SparseFile& file, uint32_t nodes, uint64_t weight_bytes);
 
 }  // namespace netloupe::testing::om

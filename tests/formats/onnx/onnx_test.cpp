@@ -92,10 +92,10 @@ TEST(Onnx, ReadsAnyStretchOfALongTypedField) {
 
 TEST(Onnx, TouchesEachWeightOfAHugeFileOnce) {
   constexpr uint32_t kNodes = 300;
-  const auto sketch = std::make_shared<Sketch>();
-  sketch_chain(*sketch, kNodes, uint64_t{5} << 30);
-  const Model opened = read_model("m.onnx", Range(cached_source(sketch)), MemoryFolder({}));
-  EXPECT_LE(sketch->read_count(), kNodes + 3);
+  const auto sparse = std::make_shared<SparseFile>();
+  append_chain(*sparse, kNodes, uint64_t{5} << 30);
+  const Model opened = read_model("m.onnx", Range(cached_source(sparse)), MemoryFolder({}));
+  EXPECT_LE(sparse->read_count(), kNodes + 3);
   const TensorReader last(value_named(opened.graphs[0], "w299"));
   EXPECT_THAT(last.read_text(last.count() - 2, 2, false), ElementsAre("0.5", "42"));
 }
@@ -104,12 +104,15 @@ TEST(Onnx, IsNotMistakenForOtherProtobufs) {
   const std::string core_ml =
       integer(1, 4) + bytes(2, bytes(1, bytes(1, "image"))) + bytes(500, "layers");
   for (const std::string& other :
-       {core_ml, core_ml.substr(0, 8), core_ml.substr(0, core_ml.size() - 2),
-        tensor("t", kFloat, {1}, raw_floats({1})), bytes(7, "any text at all"),
-        std::string(64, '\0')}) {
+       {core_ml, core_ml.substr(0, 8), tensor("t", kFloat, {1}, raw_floats({1})),
+        bytes(7, "any text at all"), std::string(64, '\0')}) {
     EXPECT_THAT(refusal({{"m.onnx", other}}), ::testing::Not(HasSubstr("cut short")));
     EXPECT_NE(recognize(Range::of_text(other)), &netloupe::onnx::kFormat);
   }
+  // This one is cut short, but it is for Core ML's reader to say so.
+  const Format* cut = recognize(Range::of_text(core_ml.substr(0, core_ml.size() - 2)));
+  ASSERT_NE(cut, nullptr);
+  EXPECT_EQ(cut->name, "coreml");
 }
 
 TEST(Onnx, SaysWhereAFileIsCutShort) {

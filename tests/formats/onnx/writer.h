@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "formats/proto/sketch.h"
+#include "formats/proto/sparse_file.h"
 #include "formats/proto/writer.h"
 
 namespace netloupe::testing::onnx {
@@ -86,6 +86,6 @@ inline std::string model(const std::string& graph, const std::string& more = "",
 }
 
 // See HeavySample.
-void sketch_chain(Sketch& file, uint32_t nodes, uint64_t weight_bytes);
+void append_chain(SparseFile& file, uint32_t nodes, uint64_t weight_bytes);
 
 }  // namespace netloupe::testing::onnx

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "formats/proto/sketch.h"
+#include "formats/proto/sparse_file.h"
 #include "formats/proto/writer.h"
 
 namespace netloupe::testing {
@@ -62,13 +62,13 @@ TEST(Message, ReadsFieldsThatStraddleItsBlocks) {
 
 TEST(Message, SkipsFieldsOfSeveralGigabytes) {
   constexpr uint64_t kCount = uint64_t{3} << 30;
-  const auto sketch = std::make_shared<Sketch>();
-  sketch->append(head(1, 4 * kCount));
-  sketch->append_weights(kCount, true);
-  sketch->append(bytes(2, "after"));
-  proto::File file{Range(sketch)};
+  const auto sparse = std::make_shared<SparseFile>();
+  sparse->append(head(1, 4 * kCount));
+  sparse->append_weights(kCount, true);
+  sparse->append(bytes(2, "after"));
+  proto::File file{Range(sparse)};
   EXPECT_EQ(file.root()[2].text(), "after");
-  EXPECT_LE(sketch->read_count(), 2);
+  EXPECT_LE(sparse->read_count(), 2);
   EXPECT_EQ(file.root()[1].bytes().load<float>(4 * (kCount - 1), "a weight"), 42);
 }
 

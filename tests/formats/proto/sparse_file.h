@@ -11,7 +11,7 @@
 
 namespace netloupe::testing {
 
-class Sketch final : public Source {
+class SparseFile final : public Source {
  public:
   void append(const std::string& bytes) {
     parts_.push_back({size_, bytes.size(), bytes});
