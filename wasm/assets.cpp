@@ -1,4 +1,4 @@
-// The assets that the host has handed over. web/src/core/assets.ts is the other end.
+// The assets that the host has handed over. web/src/core/parts.ts is the other end.
 #include <emscripten/bind.h>
 
 #include <forward_list>

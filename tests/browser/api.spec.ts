@@ -6,6 +6,7 @@ import { expect, test } from "./fixtures.ts";
 import { branching, chain, custom, diamond, split } from "./models.ts";
 import { distFolder } from "./server.ts";
 import {
+  BARE,
   box,
   button,
   embed,
@@ -19,8 +20,6 @@ import {
   viewer,
   withViewer,
 } from "./user.ts";
-
-const BARE = "<netloupe-viewer></netloupe-viewer>";
 
 test("properties reflect attributes, with defaults for unknown keywords", async ({
   page,

@@ -3,6 +3,7 @@ import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
 import { branching, chain, custom, diamond, file, split } from "./models.ts";
 import {
+  BARE,
   button,
   chooseFiles,
   drop,
@@ -20,7 +21,6 @@ import {
   withViewer,
 } from "./user.ts";
 
-const BARE = "<netloupe-viewer></netloupe-viewer>";
 const query = (page: Page) => decodeURIComponent(new URL(page.url()).search.slice(1));
 const missingFiles = (page: Page) => withViewer(page, ({ model }) => model?.missingFiles);
 

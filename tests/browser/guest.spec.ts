@@ -13,11 +13,10 @@ import {
   panel,
   publish,
   selected,
+  tag,
   viewer,
   withViewer,
 } from "./user.ts";
-
-const tag = (src: string, more = "") => `<netloupe-viewer src="${src}" ${more}></netloupe-viewer>`;
 
 test("removed viewers are collected", async ({ page, site }) => {
   await embed(page, site, "");

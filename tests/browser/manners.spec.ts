@@ -17,12 +17,12 @@ import {
   panel,
   publish,
   selected,
+  tag,
   viewer,
   withViewer,
 } from "./user.ts";
 
 const SPACER = '<div style="height: 3000px"></div>';
-const tag = (src: string, more = "") => `<netloupe-viewer src="${src}" ${more}></netloupe-viewer>`;
 const scrolled = (page: Page) => page.evaluate(() => scrollY);
 const count = (site: Site, path: string) => site.requests.filter((other) => other === path).length;
 

@@ -5,7 +5,7 @@ import { expect, sample, test } from "./fixtures.ts";
 import { chain, custom, diamond } from "./models.ts";
 import { box, canvas, node, nodes, openPage, pick, viewer, withViewer } from "./user.ts";
 
-const sheet = (page: Page) => page.locator(".nl-tile");
+const tile = (page: Page) => page.locator(".nl-tile");
 
 async function openWith(page: Page, attributes: Record<string, string>, model = diamond()) {
   await page.goto("/");
@@ -88,13 +88,13 @@ test("a group opens and folds under the pointer", async ({ page }) => {
 
 test("a long graph keeps its DOM small, and its far end precise", async ({ page }) => {
   await openWith(page, { groups: "none" }, chain(40_000));
-  const elementCount = () => sheet(page).locator("*").count();
+  const elementCount = () => tile(page).locator("*").count();
   expect(await elementCount()).toBeLessThan(300);
 
   await withViewer(page, (element) => element.select("/block3999/relu5"));
   await expect(page.locator('[data-node="39995"]')).toBeInViewport();
   expect(await elementCount()).toBeLessThan(300);
-  const coordinates = await sheet(page).evaluate((drawing) =>
+  const coordinates = await tile(page).evaluate((drawing) =>
     (drawing.innerHTML.match(/(?<=\b(?:y="|[ML]-?[\d.]+ ))-?[\d.]+/g) ?? []).map(Number),
   );
   expect(coordinates.length).toBeGreaterThan(20);
@@ -102,7 +102,7 @@ test("a long graph keeps its DOM small, and its far end precise", async ({ page 
 
   await withViewer(page, (element) => element.fit());
   await expect(nodes(page)).toHaveCount(0);
-  await expect(sheet(page).locator(".nl-blocks.is-activation").first()).toBeVisible();
+  await expect(tile(page).locator(".nl-blocks.is-activation").first()).toBeVisible();
   expect(await elementCount()).toBeLessThan(30);
 });
 
@@ -121,7 +121,7 @@ test("a file without edges is one numbered column, with no arrows", async ({ pag
   await expect(page.locator(".nl-notice")).toContainText("execution order");
   await expect(nodes(page).first()).toContainText("1. ");
   await expect(page.locator(".nl-order").first()).toBeAttached();
-  await expect(sheet(page).locator("[data-edge]")).toHaveCount(0);
+  await expect(tile(page).locator("[data-edge]")).toHaveCount(0);
 });
 
 function channels(color: string): number[] {

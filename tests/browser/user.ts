@@ -58,6 +58,11 @@ export async function openPage(page: Page, files: Files = diamond()) {
 export const publish = (site: Site, model: { name: string; buffer: Buffer } = diamond()) =>
   site.put(`/${model.name}`, model.buffer);
 
+/** The element in HTML, without and with a model. */
+export const BARE = "<netloupe-viewer></netloupe-viewer>";
+export const tag = (src: string, more = "") =>
+  `<netloupe-viewer src="${src}" ${more}></netloupe-viewer>`;
+
 /** Visits a page of the site that has the widget's script and this body. */
 export async function embed(page: Page, site: Site, body: string, script = "/netloupe.js") {
   const head = `<title>Docs</title><script type="module" src="${script}"></script>`;
@@ -90,7 +95,7 @@ export async function downloaded(page: Page, action: () => Promise<void>) {
 
 /** Embeds a model. Gives its name and warnings, or the message with which it is refused. */
 export async function openUrl(page: Page, site: Site, url: string) {
-  await embed(page, site, "<netloupe-viewer></netloupe-viewer>");
+  await embed(page, site, BARE);
   return viewer(page).evaluate((element: NetloupeViewer, src) => {
     element.setAttribute("src", src);
     return new Promise<string[] | string>((resolve) => {

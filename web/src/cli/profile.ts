@@ -1,6 +1,7 @@
 // The option --profile, for the commands that show columns.
 import type { Session } from "../core/session.ts";
 import type { ProfileInfo } from "../core/types.ts";
+import { percent } from "../viewer/format.ts";
 import { choice } from "./command.ts";
 import { fileBytes } from "./disk.ts";
 import type { OpenModel } from "./model.ts";
@@ -36,7 +37,7 @@ const microseconds = (time: number) =>
 export function profileText(profile: ProfileInfo): string {
   const { name, source, entries, totalUs, matchedUs, unmatched, notes } = profile;
   const placed = totalUs
-    ? `${microseconds(totalUs)} per run, ${Math.floor((1000 * (matchedUs ?? 0)) / totalUs) / 10}% of it placed on nodes`
+    ? `${microseconds(totalUs)} per run, ${percent(matchedUs ?? 0, totalUs)} of it placed on nodes`
     : `${entries - unmatched.length} of ${entries} entries placed on nodes`;
   const left = unmatched.slice(0, MOST_LISTED).map((entry) => {
     const time = entry.timeUs === null ? "" : microseconds(entry.timeUs);

@@ -1,7 +1,7 @@
 // The option --target, for the commands that judge a model against a runtime's list of operators.
 import fs from "node:fs";
 import type { TargetReport } from "../core/types.ts";
-import { byteSize, exact, plural } from "../viewer/format.ts";
+import { byteSize, exact, percent, plural } from "../viewer/format.ts";
 import { withName } from "./disk.ts";
 import type { OpenModel } from "./model.ts";
 import { printable } from "./output.ts";
@@ -32,14 +32,13 @@ function outsideLine({ type, reason, nodes }: TargetReport["outside"][number]): 
 export function targetText(target: TargetReport): string {
   const { name, supported, unsupported, unknownType, supportedMacShare, crossingBytes } = target;
   const share =
-    supportedMacShare === null
-      ? ""
-      : `, with ${Math.floor(1000 * supportedMacShare) / 10}% of the MACs`;
+    supportedMacShare === null ? "" : `, with ${percent(supportedMacShare)} of the MACs`;
   const bytes = crossingBytes === null ? "" : ` (${byteSize(crossingBytes)})`;
+  const crossing = `${plural(target.crossingValues, "tensor")}${bytes}`;
   const lines = [
     "Target",
     `  ${name} supports ${exact(supported)} of ${plural(supported + unsupported, "node")}${share}.`,
-    `  ${plural(target.handOvers, "hand-over")} between device and CPU, of ${plural(target.crossingValues, "tensor")}${bytes}.`,
+    `  ${plural(target.handOvers, "hand-over")} between device and CPU, of ${crossing}.`,
     ...(unknownType > 0
       ? [`  The element type of ${plural(unknownType, "node")} is unknown.`]
       : []),

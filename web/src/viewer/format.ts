@@ -1,4 +1,4 @@
-// Numbers and names as the panels show them.
+// Numbers and names as the panels and the command show them.
 import type { GraphSummary, Scalar, ValueSummary } from "../core/types.ts";
 
 const grouped = new Intl.NumberFormat("en");
@@ -21,6 +21,9 @@ export const byteSize = (bytes: Scalar) =>
   scaled(bytes, 1024, [" B", " KiB", " MiB", " GiB", " TiB"]);
 
 export const duration = (microseconds: number) => scaled(microseconds, 1000, [" µs", " ms", " s"]);
+
+/** It is rounded down, so that nearly all never reads as 100%. */
+export const percent = (part: number, whole = 1) => `${Math.floor((1000 * part) / whole) / 10}%`;
 
 export function plural(count: number, noun: string): string {
   return `${exact(count)} ${noun}${count === 1 ? "" : "s"}`;

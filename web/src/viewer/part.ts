@@ -5,11 +5,11 @@ import type { Explorer } from "./explorer.ts";
 import { findPlace, type Selection } from "./places.ts";
 import type { Part } from "./state.ts";
 
-export const NO_PART: Part = { nodes: [], from: [], to: [] };
+const NO_PART: Part = { nodes: [], from: [], to: [] };
 
 const without = (list: number[], removed: number[]) => list.filter((id) => !removed.includes(id));
 
-export function withoutEnd({ nodes, from, to }: Part, value: number): Part {
+function withoutEnd({ nodes, from, to }: Part, value: number): Part {
   return { nodes, from: without(from, [value]), to: without(to, [value]) };
 }
 

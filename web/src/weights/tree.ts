@@ -23,13 +23,14 @@ function rowView(
   // A row that is open shows its matches in its children.
   const isLit = row.matched && !row.open;
   const indents = Array.from({ length: row.depth }, () => html`<i></i>`);
+  const swatch = row.paint ? html`<i class="is-${row.paint}"></i>` : nothing;
   return html`<div role="row" id=${rowId(row.id)} aria-level=${row.depth + 1}
     aria-expanded=${row.open ?? nothing} aria-selected=${row.id === selected}
     ?data-cursor=${row.id === cursor} ?data-matched=${isLit} @click=${() => choose(row)}>
     <span role="gridcell" title=${row.path || row.label}>${indents}<bdi dir="ltr">${row.label}</bdi>
       ${row.repeats > 0 ? html`<b>×${row.repeats}</b>` : nothing}</span>
     <span role="gridcell" title=${row.shape}>${row.shape}</span>
-    <span role="gridcell" title=${row.type}>${row.paint ? html`<i class="is-${row.paint}"></i>` : nothing}${row.type}</span>
+    <span role="gridcell" title=${row.type}>${swatch}${row.type}</span>
     <span role="gridcell">${row.parameters}</span>
     <span role="gridcell">${row.bytes}</span>
     <span role="gridcell">${row.bitsPerWeight}</span>
@@ -37,7 +38,8 @@ function rowView(
 }
 
 export function treeView(state: TreeState, choose: (row: ModuleRow) => void) {
-  return html`<div role="row">${HEADINGS.map((title) => html`<span role="columnheader">${title}</span>`)}</div>
+  const headings = HEADINGS.map((title) => html`<span role="columnheader">${title}</span>`);
+  return html`<div role="row">${headings}</div>
     ${repeat(
       state.rows,
       (row) => row.id,

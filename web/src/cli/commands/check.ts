@@ -1,13 +1,10 @@
 import type { Finding, WeightReport } from "../../core/types.ts";
+import { plural } from "../../viewer/format.ts";
 import { amount } from "../amounts.ts";
 import { command } from "../command.ts";
 import { openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, printable, write } from "../output.ts";
 import { addTarget, targetOption } from "../target.ts";
-
-function count(number: number, noun: string): string {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-}
 
 function findingText({ node, name, nodeName, nodeType, message }: Finding): string {
   const title = nodeName === name && name ? "" : ` ${nodeName || `#${node}`}`;
@@ -16,10 +13,10 @@ function findingText({ node, name, nodeName, nodeType, message }: Finding): stri
 
 function reportText({ tensors, bytes, skipped, findings }: WeightReport): string {
   const lines = findings.map(findingText);
-  const scanned = `${count(tensors, "tensor")} (${count(bytes, "byte")})`;
-  lines.push(`${count(findings.length, "finding")} in ${scanned}.`);
+  const scanned = `${plural(tensors, "tensor")} (${plural(bytes, "byte")})`;
+  lines.push(`${plural(findings.length, "finding")} in ${scanned}.`);
   if (skipped > 0) {
-    lines.push(`Not checked, for want of readable data: ${count(skipped, "tensor")}.`);
+    lines.push(`Not checked, for want of readable data: ${plural(skipped, "tensor")}.`);
   }
   return lines.join("\n");
 }

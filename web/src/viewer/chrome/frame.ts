@@ -22,10 +22,15 @@ function panel(viewer: Viewer, dock: Dock, name: PanelName) {
     dock.tall = !tall;
     viewer.redraw();
   };
+  const sizeButton = iconButton(
+    tall ? "down" : "up",
+    tall ? "Shrink panel" : "Enlarge panel",
+    resize,
+  );
   return html`<div class="panel" data-panel=${name} ?data-tall=${tall}>
     <div class="panel-head">
       <h2 id="panel-title">${shown.title}</h2>
-      <span class="sheet-size">${iconButton(tall ? "down" : "up", tall ? "Shrink panel" : "Enlarge panel", resize)}</span>
+      <span class="sheet-size">${sizeButton}</span>
       ${iconButton("close", "Close panel", () => viewer.showPanel(null))}
     </div>
     ${keyed([name, shown.key].join(), body)}
@@ -59,11 +64,15 @@ function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
 
 export function frame(viewer: Viewer) {
   const { host, explorer, dock } = viewer;
+  const body =
+    explorer && dock
+      ? keyed(explorer, workspace(viewer, explorer, dock))
+      : [cover(viewer), notices(viewer)];
   return html`<div class="frame ${viewer.theme}" tabindex="-1" ?data-passive=${viewer.passive}
     ?data-engaged=${viewer.engaged && !host.standalone} ?data-dropping=${viewer.dropping}>
     ${host.chrome === "full" ? toolbar(viewer) : nothing}
     <div class="body">
-      ${explorer && dock ? keyed(explorer, workspace(viewer, explorer, dock)) : [cover(viewer), notices(viewer)]}
+      ${body}
     </div>
   </div>`;
 }

@@ -27,7 +27,8 @@ function breadcrumb(viewer: Viewer, explorer: Explorer) {
   const outer = trail.slice(0, -1);
   const cut = outer.splice(1, Math.max(0, trail.length - LONGEST_TRAIL)).length > 0;
   const crumb = (graph: number, index: number) => html`
-    <button class="tool" @click=${() => explorer.showGraph(graph)}><span>${explorer.graphName(graph)}</span></button>
+    <button class="tool" @click=${() => explorer.showGraph(graph)}
+      ><span>${explorer.graphName(graph)}</span></button>
     ${icon("next")}${cut && index === 0 ? html`…${icon("next")}` : nothing}`;
   const name = html`<span>${explorer.graphName(explorer.graph)}</span>`;
   const selector = html`<button class="tool" aria-current="true" title="Choose a graph"
@@ -55,13 +56,15 @@ function simplifyControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
   if (host.chrome === "none" || !(simplified || isTurnedOff)) return nothing;
   const caption = html`<span class="caption">${plural(foldedNodes, "node")} folded</span>`;
   return html`<div class="chip">${simplified ? caption : nothing}<button class="tool"
-    @click=${() => viewer.toggleSimplified()}><span>${simplified ? "Show all" : "Simplify"}</span></button></div>`;
+    @click=${() => viewer.toggleSimplified()}
+    ><span>${simplified ? "Show all" : "Simplify"}</span></button></div>`;
 }
 
 function foldAllControl({ host }: Viewer, explorer: Explorer) {
   const { canvas } = explorer;
   if (host.chrome === "none" || !canvas.scene?.hasOpenGroups) return nothing;
-  return html`<div class="chip"><button class="tool" @click=${() => explorer.attempt(async () => canvas.foldAll?.())}
+  const foldAll = () => explorer.attempt(async () => canvas.foldAll?.());
+  return html`<div class="chip"><button class="tool" @click=${foldAll}
     ><span>Fold all</span></button></div>`;
 }
 
@@ -90,8 +93,15 @@ export function graphControls(viewer: Viewer, explorer: Explorer) {
     ${iconButton("fit", "Fit the graph", () => explorer.attempt(() => canvas.fit()))}
     ${host.chrome === "minimal" ? fullscreenButton(viewer) : nothing}
   </div>`;
+  const chips = [
+    breadcrumb(viewer, explorer),
+    simplifyControl(viewer, explorer),
+    groupsControl(viewer, explorer),
+    foldAllControl(viewer, explorer),
+    modeChips(explorer),
+  ];
   return html`<div class="floating">
-    <div>${breadcrumb(viewer, explorer)}${simplifyControl(viewer, explorer)}${groupsControl(viewer, explorer)}${foldAllControl(viewer, explorer)}${modeChips(explorer)}</div>
+    <div>${chips}</div>
     ${bare ? nothing : zoom}
   </div>`;
 }

@@ -27,11 +27,13 @@ function menu(viewer: Viewer, name: MenuName, title: string) {
     viewer.showMenu(open ? null : name);
     viewer.notices.attempt(() => loadMenus(viewer));
   };
+  const popup = (items: unknown) =>
+    html`<div class="menu" role="group" aria-label=${title} tabindex="-1">${items}</div>`;
   return html`<div class="menu-anchor ${name}" @focusout=${leave}>
     <button class="tool" title=${title} aria-label=${title} aria-expanded=${open}
       @click=${toggle}
       >${icon(name)}${name === "view" ? label(title) : nothing}</button>
-    ${open && menus ? html`<div class="menu" role="group" aria-label=${title} tabindex="-1">${menus[name](viewer)}</div>` : nothing}
+    ${open && menus ? popup(menus[name](viewer)) : nothing}
   </div>`;
 }
 

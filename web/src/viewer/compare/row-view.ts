@@ -68,18 +68,21 @@ export class RowView {
       left: await mainNode(session, row.left),
       right: await mainNode(core.comparedSession, row.right),
     }));
+    const harmful = row.changes.filter(({ matters }) => matters);
     const harmless = row.changes.filter(({ matters }) => !matters);
     const isLayoutOnly = !row.computes && !(row.left && row.right);
+    const layoutNote = html`<p class="muted">It computes nothing, so it doesn't count as a difference.</p>`;
+    const sentence = ({ text }: { text: string }) => html`<div class="sentence">${text}</div>`;
     return html`
       ${rows([
         ["Verdict", verdictTag(row)],
         ["Left", sideName(row.left)],
         ["Right", sideName(row.right)],
       ])}
-      ${isLayoutOnly ? html`<p class="muted">It computes nothing, so it doesn't count as a difference.</p>` : nothing}
-      ${row.changes.filter(({ matters }) => matters).map(({ text }) => callout(html`<span class="sentence">${text}</span>`))}
+      ${isLayoutOnly ? layoutNote : nothing}
+      ${harmful.map(({ text }) => callout(html`<span class="sentence">${text}</span>`))}
       ${failure(this.#details.error)}
-      ${listSection("Harmless differences", harmless, ({ text }) => html`<div class="sentence">${text}</div>`)}
+      ${listSection("Harmless differences", harmless, sentence)}
       ${parameterTable(details?.parameters ?? [])}
       ${this.#weights.render(row)}
       ${storedAttributes("Left attributes", details?.left)}

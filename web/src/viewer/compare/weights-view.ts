@@ -136,8 +136,9 @@ export class WeightsView {
     const count = Math.min(NUMBERS_SHOWN, weights.columns - start);
     const line = (_: unknown, offset: number) => {
       const index = row * weights.columns + start + offset;
+      const cell = (numbers: typeof weights.left) => html`<td>${brief(numbers[index])}</td>`;
       return html`<tr><th scope="row">${first.column + start + offset}</th>
-        ${[weights.left, weights.right, weights.difference].map((numbers) => html`<td>${brief(numbers[index])}</td>`)}</tr>`;
+        ${[weights.left, weights.right, weights.difference].map(cell)}</tr>`;
     };
     const step = (by: number, name: "previous" | "next") => {
       const to = this.#place.row + by;
@@ -146,6 +147,7 @@ export class WeightsView {
       return html`<button class="tool" title=${label} aria-label=${label} aria-disabled=${!isPossible}
         @click=${() => isPossible && this.#go({ ...this.#place, row: to })}>${icon(name)}</button>`;
     };
+    const goToColumn = (to: number) => this.#go({ ...this.#place, column: to });
     const ratio = weights.rowSnrDb[row] ?? 0;
     return html`<div class="pager spread">
         <span>Channel ${exact(this.#place.row)}: ${ratio >= EQUAL_DB ? "equal" : decibels(ratio)}</span>
@@ -155,6 +157,6 @@ export class WeightsView {
         <tr><td></td><th scope="col">Left</th><th scope="col">Right</th><th scope="col">Difference</th></tr>
         ${Array.from({ length: count }, line)}
       </table>
-      ${pager(first.column + start, NUMBERS_SHOWN, weights.totalColumns, (to) => this.#go({ ...this.#place, column: to }))}`;
+      ${pager(first.column + start, NUMBERS_SHOWN, weights.totalColumns, goToColumn)}`;
   }
 }

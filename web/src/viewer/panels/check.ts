@@ -59,12 +59,13 @@ export class CheckPanel implements Panel {
     const clean = findings.length === 0 && tensors > 0;
     const verdict =
       findings.length > 0 ? plural(findings.length, "finding") : "No weights to check";
+    const skippedNote = `Skipped ${plural(skipped, "tensor")} whose data is absent or can't be decoded.`;
     return html`<div class="verdict ${clean ? "clean" : ""}" role="status">
         ${icon(clean ? "check" : "warning")}
         <div>
           <strong>${clean ? "No problems found" : verdict}</strong>
           <p class="muted">Scanned ${plural(tensors, "tensor")}, ${byteSize(bytes)}.
-            ${skipped > 0 ? `Skipped ${plural(skipped, "tensor")} whose data is absent or can't be decoded.` : nothing}</p>
+            ${skipped > 0 ? skippedNote : nothing}</p>
         </div>
       </div>
       ${listSection("Findings", findings, (finding) => this.#finding(finding))}`;

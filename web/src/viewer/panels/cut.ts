@@ -9,6 +9,8 @@ import { figure, sizedValueRow } from "./figures.ts";
 import { pagedList } from "./paged.ts";
 import { breakable, callout, copyButton, failure, type Panel, section } from "./parts.ts";
 
+const INTERLEAVED = "A path leaves these nodes and comes back, so they can't run as one piece.";
+
 function hint({ from, to }: Part): string {
   if (from.length > 0 && to.length === 0)
     return "To the graph's end. Shift+click an edge to end there.";
@@ -49,7 +51,7 @@ export class CutPanel implements Panel {
     if (cut.nodes.length === 0) return [heading, callout("No node lies between these values.")];
     return html`${heading}
       <dl class="figures">${cut.totals.map(total)}</dl>
-      ${cut.interleaved ? callout("A path leaves these nodes and comes back, so they can't run as one piece.") : nothing}
+      ${cut.interleaved ? callout(INTERLEAVED) : nothing}
       ${this.#ends("Inputs", cut.inputs)}
       ${this.#ends("Outputs", cut.outputs)}
       ${this.#ends("Also read by the rest", cut.alsoUsed)}`;

@@ -49,7 +49,8 @@ export class GraphsPanel implements Panel {
     const row = ({ name, graph }: Choice) => {
       const { nodes = 0, caller } = explorer.model.graphs[graph] ?? {};
       const parent = caller ? ` · in ${explorer.graphName(caller.graph)}` : "";
-      return html`<li><button aria-current=${graph === explorer.graph} @click=${() => explorer.showGraph(graph, { keepPanel: true })}>
+      const show = () => explorer.showGraph(graph, { keepPanel: true });
+      return html`<li><button aria-current=${graph === explorer.graph} @click=${show}>
         <span>${name} <small>${plural(nodes, "node")}${parent}</small></span>
       </button></li>`;
     };

@@ -129,16 +129,18 @@ export class LayersPanel implements Panel {
     if (this.#summary !== "layers")
       return this.#sums(table[this.#summary], table.columns, columnHeadings);
     const devices = table.byDevice.length > 0;
+    const hasInferred = table.rows.some((layer) => layer.inferred);
     const turn = (offset: number) => this.#change({ offset });
     return html`<div class="wide"><table>
         <thead><tr>
-          ${this.#heading("order", "#")}${this.#heading("name", "Name")}${this.#heading("type", this.#typeTitle)}
+          ${this.#heading("order", "#")}${this.#heading("name", "Name")}
+          ${this.#heading("type", this.#typeTitle)}
           ${devices ? this.#heading("device", "Device") : nothing}
           ${this.#heading("shape", "Shape")}${columnHeadings}
         </tr></thead>
         <tbody>${table.rows.map((layer) => this.#row(layer, devices))}</tbody>
       </table></div>
-      ${table.rows.some((layer) => layer.inferred) ? html`<p class="muted">Shapes in italics are inferred.</p>` : nothing}
+      ${hasInferred ? html`<p class="muted">Shapes in italics are inferred.</p>` : nothing}
       ${pager(this.#query.offset, PAGE_SIZE, table.totals.nodes, turn)}`;
   }
 
@@ -164,7 +166,8 @@ export class LayersPanel implements Panel {
     const amount = (totals: CostTotals) =>
       Number(totals.cells[sorted]?.amount ?? 0) * (descending ? -1 : 1);
     const row = (totals: CostTotals) => html`<tr>
-      <td>${totals.name || "None"}</td><td class="number">${exact(totals.nodes)}</td>${totals.cells.map(cellView)}
+      <td>${totals.name || "None"}</td><td class="number">${exact(totals.nodes)}</td>
+      ${totals.cells.map(cellView)}
     </tr>`;
     const table = (page: CostTotals[]) => html`<div class="wide"><table>
       <thead><tr>

@@ -29,7 +29,9 @@ export type Row = [name: string, content: unknown];
 export function rows(list: Row[]) {
   const shown = list.filter(([, content]) => content !== "" && content !== false);
   if (shown.length === 0) return nothing;
-  return html`<dl>${shown.map(([name, content]) => html`<div><dt>${breakable(name)}</dt><dd>${content}</dd></div>`)}</dl>`;
+  const row = ([name, content]: Row) =>
+    html`<div><dt>${breakable(name)}</dt><dd>${content}</dd></div>`;
+  return html`<dl>${shown.map(row)}</dl>`;
 }
 
 const LONG_TEXT = 240;
@@ -140,7 +142,8 @@ export function segmented<Choice extends string>(
   choose: (choice: Choice) => void,
 ) {
   const button = (choice: Choice) =>
-    html`<button aria-pressed=${choice === current} @click=${() => choose(choice)}>${choices[choice]}</button>`;
+    html`<button aria-pressed=${choice === current} @click=${() => choose(choice)}
+      >${choices[choice]}</button>`;
   return html`<div class="segmented" role="group" aria-label=${label}>
     ${(Object.keys(choices) as Choice[]).map(button)}
   </div>`;

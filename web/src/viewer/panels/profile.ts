@@ -2,14 +2,11 @@
 import { html, nothing } from "lit/html.js";
 import type { ColumnInfo, Layer, LayerTable, ProfileInfo, UnmatchedEntry } from "#wasm/seam.js";
 import type { Explorer } from "../explorer.ts";
-import { duration, exact } from "../format.ts";
+import { duration, exact, percent } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { breakable, failure, link, listSection, type Panel, section, typedText } from "./parts.ts";
 
 const WORST_SHOWN = 10;
-
-/** Never rounded up to all. */
-const percent = (part: number, whole: number) => `${Math.floor((1000 * part) / whole) / 10}%`;
 
 function totals({ totalUs, matchedUs, entries, unmatched }: ProfileInfo) {
   const figure = (name: string, text: string) => html`<div><dt>${name}</dt><dd>${text}</dd></div>`;

@@ -3,7 +3,7 @@ import { html, nothing } from "lit/html.js";
 import type { TargetReport } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
-import { byteSize, exact, plural } from "../format.ts";
+import { byteSize, exact, percent, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { figure, heatToggle } from "./figures.ts";
 import { pagedList } from "./paged.ts";
@@ -11,14 +11,19 @@ import { breakable, callout, failure, link, listSection, type Panel } from "./pa
 
 function figures(target: TargetReport) {
   const { supported, unsupported, supportedMacShare, crossingValues, crossingBytes } = target;
-  const share =
-    supportedMacShare === null ? "" : `${Math.floor(1000 * supportedMacShare) / 10}% of the MACs`;
+  const share = supportedMacShare === null ? "" : `${percent(supportedMacShare)} of the MACs`;
   const bytes = crossingBytes === null ? "" : `, ${byteSize(crossingBytes)}`;
   const crossing = crossingValues > 0 ? `${plural(crossingValues, "tensor")}${bytes}` : "";
   return html`<dl class="figures totals">
     ${figure("Supported nodes", `${exact(supported)} of ${exact(supported + unsupported)}`, share)}
     ${figure("Hand-overs", exact(target.handOvers), crossing)}
   </dl>`;
+}
+
+function unknownTypesCallout({ unknownType }: TargetReport) {
+  if (unknownType === 0) return nothing;
+  const nodes = plural(unknownType, "node");
+  return callout(`The element type of ${nodes} is unknown, so only the operator was checked.`);
 }
 
 export class TargetPanel implements Panel {
@@ -35,7 +40,9 @@ export class TargetPanel implements Panel {
     const explorer = this.#explorer;
     const target = this.#report.ask(explorer.revision, () => explorer.session.document.target());
     if (!target) return failure(this.#report.error);
-    const allSupported = html`<div class="verdict clean">${icon("check")}<p>The list has every operator.</p></div>`;
+    const allSupported = html`<div class="verdict clean">
+      ${icon("check")}<p>The list has every operator.</p>
+    </div>`;
     return html`
       <div class="heading">
         <div class="entry spread"><strong>${breakable(target.name)}</strong>
@@ -45,7 +52,7 @@ export class TargetPanel implements Panel {
       </div>
       ${figures(target)}
       ${heatToggle(explorer, "target", "Colour the graph by support")}
-      ${target.unknownType > 0 ? callout(`The element type of ${plural(target.unknownType, "node")} is unknown, so only the operator was checked.`) : nothing}
+      ${unknownTypesCallout(target)}
       ${target.unsupported === 0 ? allSupported : nothing}
       ${listSection("Left to the CPU", target.outside, (group) => this.#group(group, target))}`;
   }

@@ -73,9 +73,11 @@ export function valueDetails(
 ) {
   const { quantization } = value;
   const row = (node: NodeSummary) => nodeLink(explorer, graph, node);
+  const title = html`<strong class=${value.name.length > LONG_NAME ? "lengthy" : ""}
+    >${breakable(valueTitle(value))}</strong>`;
   return html`
     <div class="heading">
-      <div class="entry"><strong class=${value.name.length > LONG_NAME ? "lengthy" : ""}>${breakable(valueTitle(value))}</strong>${copyButton(explorer, value.name)}</div>
+      <div class="entry">${title}${copyButton(explorer, value.name)}</div>
       ${valueType(value)}
       <p class="muted">${roles(value)}</p>
       ${value.constant ? nothing : edgeActions(explorer, value.id)}
