@@ -16,8 +16,8 @@ import {
   selected,
 } from "./user.ts";
 
-const left = (page: Page) => page.locator(".stage:not(.second)");
-const right = (page: Page) => page.locator(".stage.second");
+const left = (page: Page) => page.locator(".canvas-area:not(.second)");
+const right = (page: Page) => page.locator(".canvas-area.second");
 const comparison = (page: Page) => panel(page, "Comparison");
 const file = (path: string) => ({
   name: path.replace(/.*\//, ""),

@@ -79,7 +79,7 @@ test("opens a long graph at its input, and jumps along an edge to the far end", 
 }) => {
   await openPage(page, chain(200));
   await button(panel(page, "Model"), "v0").click();
-  await expect(page.locator(".stage").getByText("v0")).toBeInViewport();
+  await expect(page.locator(".canvas-area").getByText("v0")).toBeInViewport();
   await expect(node(page, "Add")).not.toBeInViewport();
   await button(page, "Jump to the other end").click();
   await expect(node(page, "Add")).toBeInViewport();
@@ -95,7 +95,7 @@ test("view settings change the picture, and the selection stays in place", async
   await page.getByLabel("Weights").uncheck();
   await expect(node(page, "Conv")).not.toContainText("4×3×3×3");
   await page.getByLabel("Shapes").uncheck();
-  await expect(page.locator(".stage").getByText("1×3×8×8")).toHaveCount(0);
+  await expect(page.locator(".canvas-area").getByText("1×3×8×8")).toHaveCount(0);
   expect(await box(selected(page))).toMatchObject({
     x: expect.closeTo(before.x, -1),
     y: expect.closeTo(before.y, -1),

@@ -13,7 +13,7 @@ test("the Model panel opens on the inputs and outputs, and takes a size", async 
   await expect(model.locator(".card li").last()).toContainText(
     /scores\s+float32\s+1×4×32×48\s+inferred/,
   );
-  await expect(page.locator(".stage").getByText("1×4×32×48").first()).toBeVisible();
+  await expect(page.locator(".canvas-area").getByText("1×4×32×48").first()).toBeVisible();
 });
 
 test("the Node and Value panels lead to each other", async ({ page, context }) => {

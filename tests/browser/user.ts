@@ -16,7 +16,7 @@ export const panel = (scope: Scope, name: string) =>
 export const nodes = (scope: Scope) => scope.locator("[data-node]");
 export const node = (scope: Scope, text: string) => nodes(scope).filter({ hasText: text });
 export const selected = (scope: Scope) => scope.locator("[data-node].selected");
-export const canvas = (scope: Scope) => scope.locator(".stage > [tabindex]");
+export const canvas = (scope: Scope) => scope.locator(".canvas-area > [tabindex]");
 export const frame = (scope: Scope) => scope.locator(".frame");
 
 /** What stands beside a name in a panel. */

@@ -5,7 +5,15 @@ import { expect, sample, test } from "../sites/fixtures.ts";
 import { root, run, withServer } from "../sites/tools.ts";
 
 test("its own tests pass", async ({ scratch, python }) => {
-  const call = ["-B", "-m", "pytest", "-p", "no:cacheprovider", "--tb=short", join(root, "python/tests")];
+  const call = [
+    "-B",
+    "-m",
+    "pytest",
+    "-p",
+    "no:cacheprovider",
+    "--tb=short",
+    join(root, "python/tests"),
+  ];
   expect(await run(scratch, python, call)).toMatch(/\d+ passed/);
 });
 

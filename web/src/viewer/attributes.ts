@@ -1,4 +1,4 @@
-// The element's attributes, each declared once. A page can watch them to learn what the reader
+// The element's attributes, each declared once. A page can watch them to learn what the user
 // changed, and those with a `parameter` make up a link.
 import { defaultViewOptions, type ViewOptions } from "../picture/types.ts";
 

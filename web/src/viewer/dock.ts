@@ -12,7 +12,7 @@ export interface Panel {
   /** Goes to its next or previous item, for F3. */
   step?(by: 1 | -1): void;
   /** What goes beside the picture, whether or not the panel is open. */
-  secondStage?(): unknown;
+  secondCanvasArea?(): unknown;
   render(): unknown;
 }
 

@@ -1,4 +1,4 @@
-// What the reader can do in the model on screen. Panels and shortcuts act through this.
+// What the user can do in the model on screen. Panels and shortcuts act through this.
 import type { GraphSummary, JobRequest, ModelInfo, ProfileInfo } from "../core/types.ts";
 import type { Canvas, CanvasSettings } from "../picture/canvas.ts";
 import type { Highlight, Target, Theme, ViewOptions, Viewport } from "../picture/types.ts";
@@ -17,13 +17,13 @@ import type { ModelState, OpenModel, PanelName, State, Store, Trace } from "./st
 export interface Move {
   /** Leave the open panel as it is, rather than show the selection's. */
   keepPanel?: boolean;
-  /** The canvas already draws the selection, because the reader clicked there. */
+  /** The canvas already draws the selection, because the user clicked there. */
   drawn?: boolean;
   /** The place as the page named it, which is how the attributes go on naming it. */
   place?: Place;
 }
 
-/** How the reader left a graph. */
+/** How the user left a graph. */
 interface Visit {
   viewport: Viewport;
   cursor?: Target | null;
@@ -41,9 +41,9 @@ export interface Surroundings {
   readonly canvasSettings: CanvasSettings;
   redraw(): void;
   showPanel(name: PanelName | null): void;
-  /** Changes settings on the reader's behalf. */
+  /** Changes settings on the user's behalf. */
   set(attributes: AttributeTexts): void;
-  /** Lets the reader choose files, and opens the model again with them. */
+  /** Lets the user choose files, and opens the model again with them. */
   addFiles(role: Role): void;
   removeFiles(role: Role): void;
   openEntry(entry: string): void;
@@ -97,7 +97,7 @@ export class Explorer {
     return this.state.heat;
   }
 
-  /** The sizes that the reader gave to inputs. */
+  /** The sizes that the user gave to inputs. */
   get inputs(): InputSizes {
     return parseInputSizes(this.state.inputs);
   }
@@ -187,7 +187,7 @@ export class Explorer {
     this.attempt(() => this.go(selection?.graph ?? this.graph, selection, move));
   }
 
-  /** Returns to the place and the selection that the graph had when the reader left it. */
+  /** Returns to the place and the selection that the graph had when the user left it. */
   showGraph(graph: number, move?: Move): void {
     if (graph === this.graph) return;
     this.attempt(() => this.go(graph, this.#visits.get(graph)?.selection ?? null, move));

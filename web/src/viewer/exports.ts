@@ -1,4 +1,4 @@
-// Makes files of the model, and hands them to the reader.
+// Makes files of the model, and hands them to the user.
 import type { JobRequest } from "../core/types.ts";
 import { svgPieces } from "../picture/export.ts";
 import { renderPng } from "../picture/png.ts";

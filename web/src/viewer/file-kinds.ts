@@ -1,4 +1,4 @@
-// Sorts what the reader drops or chooses. Whatever is of no kind here is a model or a companion.
+// Sorts what the user drops or chooses. Whatever is of no kind here is a model or a companion.
 import { hasModelExtension } from "../core/formats.ts";
 import type { Role, Source, Sources } from "./sources.ts";
 

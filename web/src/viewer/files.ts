@@ -1,4 +1,4 @@
-// Getting files from the reader.
+// Getting files from the user.
 import { type Source, toSource } from "./sources.ts";
 
 /** Shows the browser's file chooser. Resolves with no files if it is dismissed. */

@@ -25,7 +25,7 @@ function firstHeat({ compared, profile, sources }: ReadModel): string | null {
   return profile?.columns[0] ?? (sources.target?.length ? "target" : null);
 }
 
-/** When the model opens again with other files, the reader's panel stays unless they have one. */
+/** When the model opens again with other files, the user's panel stays unless they have one. */
 export function laterPanel(model: ReadModel, before: State): Partial<ModelState> {
   for (const role of ["compare", "profile", "target"] as const) {
     const files = model.sources[role];

@@ -45,7 +45,7 @@ export function inheritedAttributes(
     if (isFirstModel || changed?.has(name) || (suitsAny && model)) return text;
     const isSetting = suitsAny || ATTRIBUTES[name].keywords;
     if (isSetting) return reflection.pageText(name);
-    return changed && !reflection.isReaders(name) ? text : "";
+    return changed && !reflection.wasSetByUser(name) ? text : "";
   };
   return Object.fromEntries(LINK_ATTRIBUTES.map((name) => [name, inherit(name)]));
 }
@@ -109,7 +109,7 @@ export function swapCompared(opener: Opener): void {
   openNew(opener, inheritedAttributes(opener), { ...swapped, compare: [...src, ...companions] });
 }
 
-/** For files whose role the reader has named, as by "Add operator table". */
+/** For files whose role the user has named, as by "Add operator table". */
 export function addFiles(opener: Opener, role: Role, files: Source[]): void {
   const { state } = opener.store;
   const target = currentTarget(state);

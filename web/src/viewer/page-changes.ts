@@ -10,7 +10,7 @@ import type { Viewer } from "./viewer.ts";
 
 type Changes = Set<AttributeName>;
 
-/** Closes the model, and takes back what the reader's doings had written to the attributes. */
+/** Closes the model, and takes back what the user's actions had written to the attributes. */
 export function closeModel(viewer: Viewer, changed: Changes = new Set()): void {
   const inherited = inheritedAttributes(viewer, changed);
   viewer.loader.close();
@@ -53,9 +53,9 @@ async function goTo(explorer: Explorer, place: Place): Promise<void> {
 
 function followView(viewer: Viewer, changed: Changes): void {
   const { host, reflection } = viewer;
-  // The reader's selection belongs to the graph that it was made in.
+  // The user's selection belongs to the graph that it was made in.
   const pageText = (name: AttributeName) =>
-    changed.has(name) || !reflection.isReaders(name) ? host[name] : "";
+    changed.has(name) || !reflection.wasSetByUser(name) ? host[name] : "";
   const { inputs, graph } = host;
   const selection = { node: pageText("node"), value: pageText("value") };
   const hasMoved = changed.has("graph") || changed.has("node") || changed.has("value");

@@ -1,4 +1,4 @@
-// Several nodes that the reader has selected together: single ones, and all between two values.
+// Several nodes that the user has selected together: single ones, and all between two values.
 import type { CutReport } from "../core/types.ts";
 import type { PartNames } from "./api.ts";
 import type { Explorer } from "./explorer.ts";

@@ -1,4 +1,4 @@
-// Writes the state to the element's attributes, and tells the reader's doings from the page's.
+// Writes the state to the element's attributes, and tells the user's changes from the page's.
 import { type AttributeName, type AttributeTexts, writeAttribute } from "./attributes.ts";
 import { describeSources } from "./sources.ts";
 import { pendingOpening, type State } from "./state.ts";
@@ -20,7 +20,7 @@ function describe(state: State): AttributeTexts {
 export class Reflection {
   readonly #host: Element;
   #isWriting = false;
-  /** The attributes whose text is the reader's, each with the text that the page had given it. */
+  /** The attributes whose text is the user's, each with the text that the page had given it. */
   readonly #pageTexts = new Map<AttributeName, string>();
   /** Those that the page has changed in this task. They take effect together. */
   readonly #changed = new Set<AttributeName>();
@@ -43,16 +43,16 @@ export class Reflection {
     return changed;
   }
 
-  isReaders(name: AttributeName): boolean {
+  wasSetByUser(name: AttributeName): boolean {
     return this.#pageTexts.has(name);
   }
 
-  /** The attribute as it would be if the reader had done nothing. */
+  /** The attribute as it would be if the user had done nothing. */
   pageText(name: AttributeName): string {
     return this.#pageTexts.get(name) ?? this.#text(name);
   }
 
-  /** Sets attributes on the reader's behalf. */
+  /** Sets attributes on the user's behalf. */
   write(texts: AttributeTexts): void {
     this.#isWriting = true;
     for (const [name, text] of Object.entries(texts) as [AttributeName, string][]) {
@@ -63,7 +63,7 @@ export class Reflection {
     this.#isWriting = false;
   }
 
-  /** A link is the reader's too, but it takes effect as the page's changes do. */
+  /** A link is the user's too, but it takes effect as the page's changes do. */
   writeLink(texts: AttributeTexts): void {
     this.write(texts);
     for (const name of Object.keys(texts) as AttributeName[]) this.#changed.add(name);

@@ -80,13 +80,13 @@ export interface ModelState {
   readonly selected: Selected | null;
   /** The sizes given to inputs, as in the `inputs` attribute. */
   readonly inputs: string;
-  /** Of the graph on show. It stays while the reader selects other nodes along it. */
+  /** Of the graph on show. It stays while the user selects other nodes along it. */
   readonly trace: { node: number; direction: Trace } | null;
   /** Several nodes of the graph on show, selected together. */
   readonly part: Part | null;
   /** The key of the column that colours the graph, in place of the page's annotations. */
   readonly heat: string | null;
-  /** The panel that the reader chose. The selection's panel lies over it for a while. */
+  /** The panel that the user chose. The selection's panel lies over it for a while. */
   readonly panel: PanelName | null;
   readonly isSelectionOnTop: boolean;
 }

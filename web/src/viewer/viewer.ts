@@ -63,13 +63,13 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   dock: Dock | undefined;
   pageThemes: PageThemes = { site: "light" };
   menu: MenuName | null = null;
-  /** The reader clicked the viewer, and has not let go of it since. */
+  /** The user clicked the viewer, and has not let go of it since. */
   engaged = false;
   /** Files are being dragged over it. */
   dropping = false;
   readonly #chrome: Chrome;
   #isRedrawQueued = false;
-  /** The reader chose a panel, which takes the focus once its code is there. */
+  /** The user chose a panel, which takes the focus once its code is there. */
   #isPanelFocusDue = false;
 
   constructor(host: ViewerAttributes, chrome: Chrome) {
@@ -140,7 +140,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     }
   }
 
-  /** Focuses the first of the selectors that is there, else the graph. Only for a reader's action. */
+  /** Focuses the first of the selectors that is there, else the graph. Only for a user's action. */
   focus(...selectors: string[]): void {
     const target = [...selectors, ".nl-canvas", ".frame"]
       .map((selector) => this.root.querySelector<HTMLElement>(selector))
@@ -178,7 +178,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     );
   }
 
-  /** Opens what the reader dropped or chose. The frame tells them of a failure. */
+  /** Opens what the user dropped or chose. The frame tells them of a failure. */
   async openChosen(files: Source[]): Promise<void> {
     if (files.length === 0) return;
     const { models, others } = await sortFiles(files);
@@ -223,7 +223,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
       // Groups that were open are folded again, and must not hide it.
       reveal: !before || before.model?.canvas.scene?.hasOpenGroups,
       viewport: before?.model?.canvas.viewport,
-      screen: this.#measureStage(
+      screen: this.#measureCanvasArea(
         settings.chrome === "none" ? null : openPanel(state),
         hasTwoPictures(read),
       ),
@@ -288,14 +288,14 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
   }
 
   /** The room that a graph will have beside the panel, so that it is placed only once. */
-  #measureStage(panel: PanelName | null, isOneOfTwo: boolean): Size {
-    const stage = html("div", "stage");
-    const stages = html("div", "stages", stage);
-    stages.toggleAttribute("data-two", isOneOfTwo);
-    const probe = html("div", "body probe", stages);
+  #measureCanvasArea(panel: PanelName | null, isOneOfTwo: boolean): Size {
+    const area = html("div", "canvas-area");
+    const areas = html("div", "canvas-areas", area);
+    areas.toggleAttribute("data-two", isOneOfTwo);
+    const probe = html("div", "body probe", areas);
     if (panel) probe.appendChild(html("div", "panel")).dataset.panel = panel;
     this.root.querySelector(".body")?.append(probe);
-    const size = { width: stage.clientWidth, height: stage.clientHeight };
+    const size = { width: area.clientWidth, height: area.clientHeight };
     probe.remove();
     return size;
   }

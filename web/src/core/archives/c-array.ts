@@ -1,6 +1,6 @@
 // The byte arrays in C source, as `xxd -i` and TFLite Micro's tools write models for firmware.
 import { type ByteSource, memorySource, readBytes } from "../files.ts";
-import { type Allowance, damaged, type Entry } from "./parts.ts";
+import { type Allowance, damaged, type Entry } from "./entry.ts";
 
 /** Licences and includes come before the array, but not this much of them. */
 const longestPreamble = 2 ** 15;

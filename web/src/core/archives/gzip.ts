@@ -3,7 +3,7 @@ import { Gunzip } from "fflate";
 import { messageOf } from "../errors.ts";
 import { type ByteSource, joined, memorySource, readBytes } from "../files.ts";
 import { crc32 } from "../zlib.ts";
-import { type Allowance, damaged, viewOf } from "./parts.ts";
+import { type Allowance, damaged, viewOf } from "./entry.ts";
 
 /** Small, because each step can grow a thousandfold before the limit is checked. */
 const step = 2 ** 16;

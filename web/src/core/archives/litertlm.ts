@@ -2,7 +2,7 @@
 // size comes a flatbuffer that lists its sections.
 // https://github.com/google-ai-edge/LiteRT-LM/tree/main/schema/core
 import { type ByteSource, readBytes } from "../files.ts";
-import { damaged, type Entry, partOf, viewOf } from "./parts.ts";
+import { damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
 const headerStart = 32;
 const longestHeader = 2 ** 18;

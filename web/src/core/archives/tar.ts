@@ -1,6 +1,6 @@
 // The files in a tar archive, read in place. It knows the long names of ustar, GNU and pax.
 import { type ByteSource, readBytes } from "../files.ts";
-import { damaged, type Entry, partOf, viewOf } from "./parts.ts";
+import { damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
 const blockSize = 512;
 const longestExtension = 2 ** 16;

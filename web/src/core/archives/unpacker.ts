@@ -3,9 +3,9 @@ import { CrashError, ModelError, messageOf } from "../errors.ts";
 import { baseName, type GivenFile, headOf } from "../files.ts";
 import type { Core } from "../module.ts";
 import { cArrays, isCSource } from "./c-array.ts";
+import { Allowance, type Entry } from "./entry.ts";
 import { gunzip } from "./gzip.ts";
 import { unbundle } from "./litertlm.ts";
-import { Allowance, type Entry } from "./parts.ts";
 import { untar } from "./tar.ts";
 import { unzip } from "./zip.ts";
 

@@ -12,7 +12,7 @@ import {
 } from "../files.ts";
 import type { Core } from "../module.ts";
 import { crc32, inflate } from "../zlib.ts";
-import { type Allowance, damaged, type Entry, partOf, viewOf } from "./parts.ts";
+import { type Allowance, damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
 const stored = 0;
 const deflated = 8;

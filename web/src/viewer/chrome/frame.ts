@@ -53,8 +53,8 @@ function notices(viewer: Viewer) {
 }
 
 function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
-  const second = explorer.compared ? dock.panel("compare")?.secondStage?.() : nothing;
-  return html`<div class="stages" ?data-two=${hasTwoPictures(explorer)}><div class="stage">
+  const second = explorer.compared ? dock.panel("compare")?.secondCanvasArea?.() : nothing;
+  return html`<div class="canvas-areas" ?data-two=${hasTwoPictures(explorer)}><div class="canvas-area">
       ${graphControls(viewer, explorer)}${explorer.canvas.element}
       <div class="over-model">${openingState(viewer)}</div>
       ${notices(viewer)}

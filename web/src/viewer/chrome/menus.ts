@@ -3,7 +3,7 @@ import type { ExportFormat } from "../api.ts";
 import { DETAILS, type Detail, toggleDetail } from "../attributes.ts";
 import { saveExport } from "../exports.ts";
 import { openFiles } from "../opening.ts";
-import { segmented } from "../panels/parts.ts";
+import { segmented } from "../panels/components.ts";
 import { toSource } from "../sources.ts";
 import type { Viewer } from "../viewer.ts";
 

@@ -1,4 +1,4 @@
-// Makes two pictures move together. The one that the reader handles leads. The other moves by the
+// Makes two pictures move together. The one that the user handles leads. The other moves by the
 // same amount, and at rest it lines up on the match of what the first shows.
 import type { Side } from "#wasm/seam.js";
 import type { Camera } from "../../picture/camera.ts";

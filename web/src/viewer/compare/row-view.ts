@@ -13,7 +13,7 @@ import {
   properties,
   rows,
   section,
-} from "../panels/parts.ts";
+} from "../panels/components.ts";
 import { WeightsView } from "./weights-view.ts";
 import { verdictTag } from "./words.ts";
 

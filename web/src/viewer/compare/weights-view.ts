@@ -6,8 +6,8 @@ import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { failedRead, link, rows, section } from "../panels/components.ts";
 import { pager } from "../panels/paged.ts";
-import { failedRead, link, rows, section } from "../panels/parts.ts";
 import { HIGHEST_LEVEL, heatColor } from "../panels/tensor-image.ts";
 import { decibels, noiseText } from "./words.ts";
 

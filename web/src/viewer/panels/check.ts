@@ -5,7 +5,7 @@ import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
-import { breakable, failure, link, listSection, type Panel, progressRow } from "./parts.ts";
+import { breakable, failure, link, listSection, type Panel, progressRow } from "./components.ts";
 
 const PROBLEMS: Record<Finding["problem"], string> = {
   nan: "NaN",

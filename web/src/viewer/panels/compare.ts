@@ -13,7 +13,6 @@ import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { hasTwoPictures } from "../state.ts";
 import { adoptStyles } from "../styles/sheet.ts";
-import { pager } from "./paged.ts";
 import {
   breakable,
   callout,
@@ -25,7 +24,8 @@ import {
   progressRow,
   section,
   segmented,
-} from "./parts.ts";
+} from "./components.ts";
+import { pager } from "./paged.ts";
 
 const PAGE_SIZE = 50;
 const COLORINGS = { verdict: "Verdict", noise: "Noise" };
@@ -67,7 +67,7 @@ export class ComparePanel implements Panel {
     this.#comparison.step(by);
   }
 
-  secondStage() {
+  secondCanvasArea() {
     const explorer = this.#explorer;
     this.#comparison.update();
     this.#followRow();
@@ -83,7 +83,7 @@ export class ComparePanel implements Panel {
     };
     if (!this.#picture) return nothing;
     return html`${name("left", explorer.model.name)}${name("right", explorer.compared?.name)}
-      <div class="stage second" ?data-noise=${explorer.heat !== "verdict"}
+      <div class="canvas-area second" ?data-noise=${explorer.heat !== "verdict"}
         ?data-on-top=${this.#side === "right"}>${this.#picture.canvas.element}</div>`;
   }
 

@@ -5,9 +5,9 @@ import type { Explorer } from "../explorer.ts";
 import { plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import type { Part } from "../state.ts";
+import { breakable, callout, copyButton, failure, type Panel, section } from "./components.ts";
 import { figure, sizedValueRow } from "./figures.ts";
 import { pagedList } from "./paged.ts";
-import { breakable, callout, copyButton, failure, type Panel, section } from "./parts.ts";
 
 const INTERLEAVED = "A path leaves these nodes and comes back, so they can't run as one piece.";
 

@@ -3,7 +3,7 @@ import { html } from "lit/html.js";
 import type { SizedValue } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, valueTitle } from "../format.ts";
-import { link } from "./parts.ts";
+import { link } from "./components.ts";
 
 export function figure(name: string, text: string, detail = "") {
   return html`<div><dt>${name}</dt><dd><strong>${text}</strong><small>${detail}</small></dd></div>`;

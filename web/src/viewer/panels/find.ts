@@ -5,8 +5,8 @@ import type { Explorer } from "../explorer.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { type Found, Search } from "../search.ts";
+import { breakable, failure, type Panel, rows, typedText } from "./components.ts";
 import { pager } from "./paged.ts";
-import { breakable, failure, type Panel, rows, typedText } from "./parts.ts";
 
 const PAGE_SIZE = 50;
 

@@ -2,8 +2,8 @@
 import { html, nothing } from "lit/html.js";
 import type { Explorer } from "../explorer.ts";
 import { graphTitle, plural } from "../format.ts";
+import { type Panel, section, typedText } from "./components.ts";
 import { pages } from "./paged.ts";
-import { type Panel, section, typedText } from "./parts.ts";
 
 const KINDS = { main: "Graphs", subgraph: "Subgraphs", function: "Functions" };
 const FILTER_FROM = 10;

@@ -5,7 +5,7 @@ import { html, nothing } from "lit/html.js";
 import type { TensorWindow } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
-import { failedRead, typedText } from "./parts.ts";
+import { failedRead, typedText } from "./components.ts";
 
 const ROWS_IN_VIEW = 10;
 const ROW_HEIGHT = 22;
@@ -90,7 +90,7 @@ export class ElementGrid {
     this.#down.inView = ROWS_IN_VIEW;
   }
 
-  /** The indexes that the reader fixed on the leading axes. */
+  /** The indexes that the user fixed on the leading axes. */
   get slice(): number[] {
     return [...this.#slice];
   }

@@ -1,7 +1,7 @@
 import { html } from "lit/html.js";
 import type { Explorer } from "../explorer.ts";
 import { shortcutsOf } from "../shortcuts.ts";
-import { type Panel, rows, section } from "./parts.ts";
+import { type Panel, rows, section } from "./components.ts";
 
 const keyCaps = (keys: string) => keys.split(" ").map((key) => html`<kbd>${key}</kbd>`);
 

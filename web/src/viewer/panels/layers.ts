@@ -13,8 +13,8 @@ import type { Explorer } from "../explorer.ts";
 import { saveJob } from "../exports.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { failure, link, type Panel, segmented, typedText } from "./components.ts";
 import { pager, pages } from "./paged.ts";
-import { failure, link, type Panel, segmented, typedText } from "./parts.ts";
 import { isUnknown, totalsView } from "./totals.ts";
 
 const PAGE_SIZE = 100;

@@ -4,9 +4,9 @@ import type { MemoryReport, MemoryStep } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { callout, failure, fold, link, type Panel, section } from "./components.ts";
 import { figure, heatToggle, sizedValueRow } from "./figures.ts";
 import { pagedList } from "./paged.ts";
-import { callout, failure, fold, link, type Panel, section } from "./parts.ts";
 
 const MOST_BARS = 150;
 const CHART_HEIGHT = 100;

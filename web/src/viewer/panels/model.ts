@@ -6,8 +6,6 @@ import type { Explorer } from "../explorer.ts";
 import { byteSize, graphTitle, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { wantedFiles } from "../missing-files.ts";
-import { otherModels } from "./other-models.ts";
-import { pagedList } from "./paged.ts";
 import {
   callout,
   copyButton,
@@ -21,7 +19,9 @@ import {
   section,
   valueLink,
   valueType,
-} from "./parts.ts";
+} from "./components.ts";
+import { otherModels } from "./other-models.ts";
+import { pagedList } from "./paged.ts";
 import { formula } from "./quantization.ts";
 import { totalsView } from "./totals.ts";
 import { usageCard } from "./usage.ts";

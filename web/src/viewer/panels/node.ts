@@ -5,7 +5,6 @@ import type { Explorer } from "../explorer.ts";
 import { graphTitle } from "../format.ts";
 import { toggleInPart } from "../part.ts";
 import { nodeName } from "../places.ts";
-import { pagedList } from "./paged.ts";
 import {
   breakable,
   copyButton,
@@ -18,7 +17,8 @@ import {
   segmented,
   valueLink,
   valueType,
-} from "./parts.ts";
+} from "./components.ts";
+import { pagedList } from "./paged.ts";
 
 const TRACES = { upstream: "Upstream", downstream: "Downstream" };
 

@@ -1,8 +1,8 @@
 // The choice among the models of a folder or an archive.
 import { html, nothing } from "lit/html.js";
 import type { Explorer } from "../explorer.ts";
+import { breakable, link, section } from "./components.ts";
 import { pagedList } from "./paged.ts";
-import { breakable, link, section } from "./parts.ts";
 
 export function otherModels(explorer: Explorer) {
   const choices = explorer.state.model?.choices;

@@ -4,7 +4,15 @@ import type { ColumnInfo, Layer, LayerTable, ProfileInfo, UnmatchedEntry } from 
 import type { Explorer } from "../explorer.ts";
 import { duration, exact, percent } from "../format.ts";
 import type { Latest } from "../latest.ts";
-import { breakable, failure, link, listSection, type Panel, section, typedText } from "./parts.ts";
+import {
+  breakable,
+  failure,
+  link,
+  listSection,
+  type Panel,
+  section,
+  typedText,
+} from "./components.ts";
 
 const WORST_SHOWN = 10;
 

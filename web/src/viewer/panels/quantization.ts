@@ -1,8 +1,8 @@
 import { html, nothing } from "lit/html.js";
 import type { Quantization } from "../../core/types.ts";
 import { exact } from "../format.ts";
+import { fold } from "./components.ts";
 import { pages } from "./paged.ts";
-import { fold } from "./parts.ts";
 
 const sliceCount = ({ scale, zeroPoint }: Quantization) => Math.max(scale.length, zeroPoint.length);
 

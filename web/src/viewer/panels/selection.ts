@@ -3,8 +3,8 @@ import { nothing } from "lit/html.js";
 import type { NodeInfo, NodeSummary, ValueInfo } from "../../core/types.ts";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
+import { failure, type Panel } from "./components.ts";
 import { nodeDetails } from "./node.ts";
-import { failure, type Panel } from "./parts.ts";
 import { TensorView } from "./tensor.ts";
 import { findOrigin, type Origin, valueDetails } from "./value.ts";
 

@@ -5,9 +5,9 @@ import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { byteSize, exact, percent, plural } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { breakable, callout, failure, link, listSection, type Panel } from "./components.ts";
 import { figure, heatToggle } from "./figures.ts";
 import { pagedList } from "./paged.ts";
-import { breakable, callout, failure, link, listSection, type Panel } from "./parts.ts";
 
 function figures(target: TargetReport) {
   const { supported, unsupported, supportedMacShare, crossingValues, crossingBytes } = target;

@@ -7,8 +7,8 @@ import type { Explorer } from "../explorer.ts";
 import { saveJob } from "../exports.ts";
 import { byteSize, exact, plural, rounded, valueTitle } from "../format.ts";
 import type { Latest } from "../latest.ts";
+import { callout, failedRead, progressRow, section, segmented } from "./components.ts";
 import { ElementGrid } from "./grid.ts";
-import { callout, failedRead, progressRow, section, segmented } from "./parts.ts";
 import { tensorImage } from "./tensor-image.ts";
 
 /** A larger tensor is scanned only on request, because its bytes may have to be downloaded. */

@@ -3,8 +3,8 @@ import { html, nothing } from "lit/html.js";
 import type { ChatTemplate, Token, TokenPage } from "#wasm/seam.js";
 import type { Explorer } from "../explorer.ts";
 import type { Latest } from "../latest.ts";
+import { copyButton, failure, type Panel, section, typedText } from "./components.ts";
 import { pager } from "./paged.ts";
-import { copyButton, failure, type Panel, section, typedText } from "./parts.ts";
 
 const PAGE_SIZE = 50;
 

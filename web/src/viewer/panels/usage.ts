@@ -1,8 +1,8 @@
 // How to prepare an input, or read an output.
 import { html, nothing } from "lit/html.js";
 import type { Usage } from "#wasm/seam.js";
+import { fold, rows } from "./components.ts";
 import { pages } from "./paged.ts";
-import { fold, rows } from "./parts.ts";
 
 const notStated = html`<span class="muted">not stated</span>`;
 

@@ -12,7 +12,7 @@ import {
   properties,
   section,
   valueType,
-} from "./parts.ts";
+} from "./components.ts";
 import { formula, sliceTable } from "./quantization.ts";
 
 const LONG_NAME = 64;

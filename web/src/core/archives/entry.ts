@@ -1,4 +1,4 @@
-// What the readers of archives share.
+// What the readers of archives share: their entries, and the limit on unpacking them.
 import type { ByteSource, GivenFile } from "../files.ts";
 
 /** A file in an archive. Its path counts from the archive's root. */
