@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util";
 import { messageOf } from "../core/errors.ts";
 import { type ByteSource, type Folder, type GivenFile, memorySource } from "../core/files.ts";
 
-const mostFilesInFolder = 50_000;
+const MOST_FILES_IN_FOLDER = 50_000;
 
 /** "no such file or directory" */
 function causeOf(error: unknown): string {
@@ -139,7 +139,7 @@ function folderContents(folder: string): DiskFile[] {
   const name = path.basename(path.resolve(folder));
   const files: DiskFile[] = [];
   for (const file of filesBelow(folder, /\.mlpackage$/i.test(name) ? `${name}/` : "")) {
-    if (files.push(file) > mostFilesInFolder) {
+    if (files.push(file) > MOST_FILES_IN_FOLDER) {
       throw new Error("this folder holds too many files to search. Name the model's file in it");
     }
   }

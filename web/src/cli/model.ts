@@ -1,6 +1,6 @@
 // Opening the model that a command is given, and the options that say how.
 import fs from "node:fs";
-import { bundleName } from "../core/choose.ts";
+import { BUNDLE_NAME } from "../core/choose.ts";
 import { openFiles } from "../core/load.ts";
 import type { Session } from "../core/session.ts";
 import type { InputSizes } from "../core/types.ts";
@@ -63,7 +63,7 @@ export async function openModel(
     storedShapes: !flags["no-stored-shapes"],
     entry: flags.entry,
     // A bundle is given as one model, so it opens, on its first part.
-    ask: !bundleName.test(place),
+    ask: !BUNDLE_NAME.test(place),
   });
   if (flags.entry === undefined && model.entries.length > 1) {
     const others = printable(model.entries.slice(1).join(", "));

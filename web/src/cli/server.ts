@@ -8,7 +8,7 @@ import path from "node:path";
 import send from "send";
 
 export const defaultHost = "127.0.0.1";
-const loopbackHost = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/;
 
 export interface ServedFile {
   /** With no link in it. */
@@ -47,7 +47,7 @@ export async function serve(files: Map<string, ServedFile>, host: string, port: 
     const file = files.get(address.slice(root.length));
     // Without a token, another site could point its own name at this machine, and read the model.
     const isAllowed =
-      root === "/" ? loopbackHost.test(request.headers.host ?? "") : address.startsWith(root);
+      root === "/" ? LOOPBACK_HOST.test(request.headers.host ?? "") : address.startsWith(root);
     const isRead = request.method === "GET" || request.method === "HEAD";
     if (!isAllowed) response.writeHead(403).end();
     else if (file && isRead && isStillThere(file)) sendFile(file, request, response);

@@ -26,14 +26,14 @@ export interface ChosenModel extends ModelFile {
 }
 
 /** Enough for a bundle in a bundle in a .tar.gz. */
-const deepestNesting = 4;
-const archiveName = /\.(zip|gz|tgz|tar|task|litertlm)$/i;
+const DEEPEST_NESTING = 4;
+const ARCHIVE_NAME = /\.(zip|gz|tgz|tar|task|litertlm)$/i;
 /** An archive whose models work together. */
-export const bundleName = /\.(task|litertlm)$/i;
+export const BUNDLE_NAME = /\.(task|litertlm)$/i;
 /** Some models end so, but most files that do are something else. */
-const commonEnding = /\.(bin|json|xml)$/i;
-const shardNumber = /-\d{5}-of-\d{5}(?=\.[^./]+$)/;
-const packageName = /([^/]+\.mlpackage)\/Data\/[^/]+\/[^/]+$/i;
+const COMMON_ENDING = /\.(bin|json|xml)$/i;
+const SHARD_NUMBER = /-\d{5}-of-\d{5}(?=\.[^./]+$)/;
+const PACKAGE_NAME = /([^/]+\.mlpackage)\/Data\/[^/]+\/[^/]+$/i;
 
 function isReadable({ bytes }: GivenFile): boolean {
   try {
@@ -48,10 +48,10 @@ function isReadable({ bytes }: GivenFile): boolean {
 function withoutShards(models: GivenFile[]): GivenFile[] {
   const indexes = models.filter(({ path }) => path.endsWith(".index.json"));
   const seen = new Set(indexes.map(({ path }) => path.replace(/\.index\.json$/, "")));
-  const shards = models.filter(({ path }) => shardNumber.test(path));
+  const shards = models.filter(({ path }) => SHARD_NUMBER.test(path));
   const extras = new Set<GivenFile>();
   for (const shard of shards.sort((one, other) => one.path.localeCompare(other.path))) {
-    const whole = shard.path.replace(shardNumber, "");
+    const whole = shard.path.replace(SHARD_NUMBER, "");
     if (seen.has(whole)) extras.add(shard);
     seen.add(whole);
   }
@@ -88,7 +88,7 @@ function wrappersAmong(files: GivenFile[], recognizer: Recognizer): GivenFile[] 
   if (recognizer.models(files).length === 0) return files;
   return files.filter(
     (file) =>
-      (file.foundIn ? bundleName : archiveName).test(file.path) && !recognizer.formatOf(file),
+      (file.foundIn ? BUNDLE_NAME : ARCHIVE_NAME).test(file.path) && !recognizer.formatOf(file),
   );
 }
 
@@ -98,7 +98,7 @@ async function unpackAll(given: GivenFile[], recognizer: Recognizer): Promise<Gi
   const { Unpacker } = await import("./archives/unpacker.ts");
   const unpacker = new Unpacker(recognizer.core, given);
   let files = given;
-  for (let depth = 0; depth < deepestNesting; depth++) {
+  for (let depth = 0; depth < DEEPEST_NESTING; depth++) {
     const contents = new Map(wrappers.map((file) => [file, unpacker.unpack(file)]));
     const found = new Set([...contents.values()].flatMap((inside) => inside ?? []));
     if (found.size === 0) break;
@@ -130,7 +130,7 @@ function pick(models: GivenFile[], { entry, ask }: Choice): GivenFile | undefine
 /** The file of which the core should say what it is, where none is a model. */
 function likeliest(given: GivenFile[], files: GivenFile[]): GivenFile {
   const picked = given.find((file) => !file.foundIn);
-  const named = files.find(({ path }) => hasModelExtension(path) && !commonEnding.test(path));
+  const named = files.find(({ path }) => hasModelExtension(path) && !COMMON_ENDING.test(path));
   const file = named ?? (files.length === 1 ? files[0] : picked);
   if (file) return file;
   throw new ModelError(given.length > 0 ? "The folder holds no model." : "No file was given.");
@@ -153,7 +153,7 @@ export async function chooseModel(
     origin,
     entry: model.foundIn === "archive" ? model.path.replace(prefix, "") : undefined,
     entries: isPicked(model) ? [] : models.map(({ path }) => path),
-    name: model.path.match(packageName)?.[1] ?? baseName(model.path),
+    name: model.path.match(PACKAGE_NAME)?.[1] ?? baseName(model.path),
     format: recognizer.formatOf(model),
     bytes: model.bytes,
     folder: companions,

@@ -3,7 +3,7 @@ import { type ByteSource, memorySource } from "../core/files.ts";
 // Only workers have it, so the DOM's types don't.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
-const largestWholeFile = 8 * 2 ** 20;
+const LARGEST_WHOLE_FILE = 8 * 2 ** 20;
 
 function readBlob(blob: Blob): Uint8Array {
   try {
@@ -26,7 +26,7 @@ export function blobSource(blob: Blob): ByteSource {
 
 /** Every read of a Blob costs milliseconds, so a small one is read once. */
 export function quickSource(blob: Blob): ByteSource {
-  if (blob.size > largestWholeFile) return blobSource(blob);
+  if (blob.size > LARGEST_WHOLE_FILE) return blobSource(blob);
   let whole: ByteSource | undefined;
   return {
     size: blob.size,

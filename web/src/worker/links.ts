@@ -1,7 +1,7 @@
 // Addresses of models and their companions.
 
-const githubFiles = "https://raw.githubusercontent.com/";
-const githubLfsFiles = "https://media.githubusercontent.com/media/";
+const GITHUB_FILES = "https://raw.githubusercontent.com/";
+const GITHUB_LFS_FILES = "https://media.githubusercontent.com/media/";
 
 /** The word that says how to show a file follows "owner/name", or an old repository's bare name. */
 function huggingFaceFile(path: string): string {
@@ -17,7 +17,7 @@ export function rawUrl(address: string): string {
   const url = new URL(address);
   const host = url.hostname.replace(/^www\./, "");
   const github = url.pathname.match(/^\/([^/]+\/[^/]+)\/(?:blob|raw|tree)\/(.+)$/);
-  if (host === "github.com" && github) return `${githubFiles}${github[1]}/${github[2]}`;
+  if (host === "github.com" && github) return `${GITHUB_FILES}${github[1]}/${github[2]}`;
   if (host === "huggingface.co" || host === "hf.co") url.pathname = huggingFaceFile(url.pathname);
   url.hash = "";
   return url.href;
@@ -25,7 +25,9 @@ export function rawUrl(address: string): string {
 
 /** Where the content is, if this address on GitHub gives only a Git LFS pointer. */
 export function lfsUrl(address: string): string | undefined {
-  return address.startsWith(githubFiles) ? address.replace(githubFiles, githubLfsFiles) : undefined;
+  return address.startsWith(GITHUB_FILES)
+    ? address.replace(GITHUB_FILES, GITHUB_LFS_FILES)
+    : undefined;
 }
 
 /** Decodes what it can, where decodeURIComponent would throw at a stray percent sign. */

@@ -3,14 +3,14 @@ import { type ByteSource, memorySource, readBytes } from "../files.ts";
 import { type Allowance, damaged, type Entry } from "./entry.ts";
 
 /** Licences and includes come before the array, but not this much of them. */
-const longestPreamble = 2 ** 15;
-const longestSource = 2 ** 28;
+const LONGEST_PREAMBLE = 2 ** 15;
+const LONGEST_SOURCE = 2 ** 28;
 
-const byteType = /\b(char|u?int8_t|u8|byte)\b/;
-const declaration = /\b(\w{1,200})\s{0,9}\[[^\][]{0,99}\][^=;[]{0,200}=\s*(?=[{"/])/g;
-const token = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?|-?\w+|\S/g;
-const character = /\\x[\da-f]+|\\[0-7]{1,3}|\\.|./gi;
-const escapes: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
+const BYTE_TYPE = /\b(char|u?int8_t|u8|byte)\b/;
+const DECLARATION = /\b(\w{1,200})\s{0,9}\[[^\][]{0,99}\][^=;[]{0,200}=\s*(?=[{"/])/g;
+const TOKEN = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?|-?\w+|\S/g;
+const CHARACTER = /\\x[\da-f]+|\\[0-7]{1,3}|\\.|./gi;
+const ESCAPES: Record<string, number> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 };
 
 /** PowerShell saves redirected output as UTF-16. */
 function decode(bytes: Uint8Array): string {
@@ -20,16 +20,16 @@ function decode(bytes: Uint8Array): string {
 }
 
 export function isCSource(source: ByteSource): boolean {
-  const start = decode(readBytes(source, 0, longestPreamble));
-  const isText = source.size <= longestSource && !start.includes("\0");
-  return isText && byteType.test(start) && start.search(declaration) >= 0;
+  const start = decode(readBytes(source, 0, LONGEST_PREAMBLE));
+  const isText = source.size <= LONGEST_SOURCE && !start.includes("\0");
+  return isText && BYTE_TYPE.test(start) && start.search(DECLARATION) >= 0;
 }
 
 function characterValue(text: string): number {
   if (text.length === 1) return text.charCodeAt(0);
   if (text[1] === "x") return Number.parseInt(text.slice(2), 16);
   if (/\\[0-7]/.test(text)) return Number.parseInt(text.slice(1), 8);
-  return escapes[text.slice(1)] ?? text.charCodeAt(1);
+  return ESCAPES[text.slice(1)] ?? text.charCodeAt(1);
 }
 
 function numberValue(text: string): number {
@@ -38,7 +38,7 @@ function numberValue(text: string): number {
 
 /** Reads up to the semicolon into `out`. The length is 0 if the array holds more than bytes. */
 function readInitializer(source: string, start: number, out: Uint8Array) {
-  const tokens = new RegExp(token);
+  const tokens = new RegExp(TOKEN);
   tokens.lastIndex = start;
   let length = 0;
   let holdsBytes = true;
@@ -50,7 +50,7 @@ function readInitializer(source: string, start: number, out: Uint8Array) {
     const [text] = match;
     if (text === ";") return { length: holdsBytes ? length : 0, end: tokens.lastIndex };
     if (text.startsWith('"')) {
-      for (const each of text.slice(1, -1).match(character) ?? []) push(characterValue(each));
+      for (const each of text.slice(1, -1).match(CHARACTER) ?? []) push(characterValue(each));
     } else if (!"{},/".includes(text.charAt(0))) {
       push(numberValue(text));
     }
@@ -63,7 +63,7 @@ export function cArrays(file: ByteSource, allowance: Allowance): Entry[] {
   allowance.spend(file.size);
   const source = decode(readBytes(file));
   const buffer = new Uint8Array(source.length);
-  const declarations = new RegExp(declaration);
+  const declarations = new RegExp(DECLARATION);
   const entries: Entry[] = [];
   for (let match = declarations.exec(source); match; match = declarations.exec(source)) {
     const { length, end } = readInitializer(source, declarations.lastIndex, buffer);

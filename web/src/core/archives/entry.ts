@@ -4,7 +4,7 @@ import type { ByteSource, GivenFile } from "../files.ts";
 /** A file in an archive. Its path counts from the archive's root. */
 export type Entry = Pick<GivenFile, "path" | "bytes" | "folder" | "verify">;
 
-const mebibyte = 2 ** 20;
+const MEBIBYTE = 2 ** 20;
 
 /** Counts unpacked bytes against a limit that is in proportion to the files that were given. */
 export class Allowance {
@@ -12,13 +12,13 @@ export class Allowance {
   #spent = 0;
 
   constructor(givenBytes: number) {
-    this.#limit = Math.min(2047 * mebibyte, 256 * mebibyte + 100 * givenBytes);
+    this.#limit = Math.min(2047 * MEBIBYTE, 256 * MEBIBYTE + 100 * givenBytes);
   }
 
   spend(bytes: number): void {
     this.#spent += bytes;
     if (this.#spent <= this.#limit) return;
-    const limit = `${Math.floor(this.#limit / mebibyte)} MiB`;
+    const limit = `${Math.floor(this.#limit / MEBIBYTE)} MiB`;
     throw new Error(`it unpacks past netloupe's limit of ${limit}. Unpack it first`);
   }
 }

@@ -6,8 +6,8 @@ import { crc32 } from "../zlib.ts";
 import { type Allowance, damaged, viewOf } from "./entry.ts";
 
 /** Small, because each step can grow a thousandfold before the limit is checked. */
-const step = 2 ** 16;
-const trailerSize = 8;
+const STEP = 2 ** 16;
+const TRAILER_SIZE = 8;
 
 export function gunzip(source: ByteSource, allowance: Allowance): ByteSource {
   allowance.spend(source.size);
@@ -20,15 +20,15 @@ export function gunzip(source: ByteSource, allowance: Allowance): ByteSource {
     pieces.push(piece);
   });
   const checkMember = (end: number) => {
-    if (end < trailerSize || viewOf(packed).getUint32(end - trailerSize, true) !== crc) {
+    if (end < TRAILER_SIZE || viewOf(packed).getUint32(end - TRAILER_SIZE, true) !== crc) {
       throw damaged("its checksum is wrong. The file is damaged or cut short");
     }
     crc = 0;
   };
   stream.onmember = checkMember;
   try {
-    for (let offset = 0; offset < packed.length; offset += step) {
-      stream.push(packed.subarray(offset, offset + step), offset + step >= packed.length);
+    for (let offset = 0; offset < packed.length; offset += STEP) {
+      stream.push(packed.subarray(offset, offset + STEP), offset + STEP >= packed.length);
     }
   } catch (error) {
     const isFflates = typeof Reflect.get(Object(error), "code") === "number";

@@ -4,10 +4,10 @@
 import { type ByteSource, readBytes } from "../files.ts";
 import { damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
-const headerStart = 32;
-const longestHeader = 2 ** 18;
-const modelSection = 3;
-const weightsSection = 7;
+const HEADER_START = 32;
+const LONGEST_HEADER = 2 ** 18;
+const MODEL_SECTION = 3;
+const WEIGHTS_SECTION = 7;
 
 /** A table of a flatbuffer, whose fields go by number. A bad offset throws a RangeError. */
 class Table {
@@ -71,7 +71,7 @@ function readSection(bundle: ByteSource, section: Table, index: number) {
 
 function readSections(bundle: ByteSource) {
   try {
-    const header = viewOf(readBytes(bundle, headerStart, longestHeader));
+    const header = viewOf(readBytes(bundle, HEADER_START, LONGEST_HEADER));
     const sections = new Table(header, header.getUint32(0, true)).table(1)?.tables(0) ?? [];
     return sections.map((section, index) => readSection(bundle, section, index));
   } catch (error) {
@@ -81,9 +81,9 @@ function readSections(bundle: ByteSource) {
 
 export function unbundle(bundle: ByteSource): Entry[] {
   const sections = readSections(bundle);
-  const models = sections.filter(({ type }) => type === modelSection);
+  const models = sections.filter(({ type }) => type === MODEL_SECTION);
   return models.map(({ name, bytes }, index) => {
-    const weights = sections.find((other) => other.type === weightsSection && other.name === name);
+    const weights = sections.find((other) => other.type === WEIGHTS_SECTION && other.name === name);
     const isFirst = models.findIndex((model) => model.name === name) === index;
     return {
       path: isFirst ? `${name}.tflite` : `${name}_${index}.tflite`,

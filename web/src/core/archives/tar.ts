@@ -2,8 +2,8 @@
 import { type ByteSource, readBytes } from "../files.ts";
 import { damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
-const blockSize = 512;
-const longestExtension = 2 ** 16;
+const BLOCK_SIZE = 512;
+const LONGEST_EXTENSION = 2 ** 16;
 
 function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).split("\0")[0] ?? "";
@@ -35,14 +35,14 @@ function readPax(text: string): { path?: string; size?: number } {
 export function untar(archive: ByteSource): Entry[] {
   const entries: Entry[] = [];
   let overrides = {};
-  for (let offset = 0; offset + blockSize <= archive.size; ) {
-    const block = readBytes(archive, offset, blockSize);
+  for (let offset = 0; offset + BLOCK_SIZE <= archive.size; ) {
+    const block = readBytes(archive, offset, BLOCK_SIZE);
     if (block.every((byte) => byte === 0)) break;
     const { path, size, type } = { ...readHeader(block), ...overrides };
-    const bytes = partOf(archive, offset + blockSize, size, path);
-    offset += blockSize * (1 + Math.ceil(size / blockSize));
+    const bytes = partOf(archive, offset + BLOCK_SIZE, size, path);
+    offset += BLOCK_SIZE * (1 + Math.ceil(size / BLOCK_SIZE));
 
-    const text = () => textOf(readBytes(bytes, 0, longestExtension));
+    const text = () => textOf(readBytes(bytes, 0, LONGEST_EXTENSION));
     overrides = {};
     if (type === "0") entries.push({ path, bytes });
     if (type === "L") overrides = { path: text() };

@@ -10,9 +10,9 @@ import { untar } from "./tar.ts";
 import { unzip } from "./zip.ts";
 
 /** What macOS adds to an archive. */
-const clutter = /(^|\/)(__MACOSX\/|\._)/;
+const CLUTTER = /(^|\/)(__MACOSX\/|\._)/;
 /** What an entry costs in memory, whatever its size. */
-const entryBytes = 1024;
+const ENTRY_BYTES = 1024;
 
 export class Unpacker {
   readonly #core: Core;
@@ -41,8 +41,8 @@ export class Unpacker {
       const path = file.path.replace(/\.gz$/i, "").replace(/\.tgz$/i, ".tar");
       return [{ ...file, path, bytes: gunzip(file.bytes, this.#allowance), isRemote: false }];
     }
-    const entries = this.#entries(file, head).filter(({ path }) => !clutter.test(path));
-    this.#allowance.spend(entries.length * entryBytes);
+    const entries = this.#entries(file, head).filter(({ path }) => !CLUTTER.test(path));
+    this.#allowance.spend(entries.length * ENTRY_BYTES);
     // The archive that the user picked needs no mention in the paths, but one inside it does.
     const prefix = file.foundIn ? `${file.path}/` : "";
     return entries.map((entry) => ({

@@ -14,12 +14,12 @@ import type { Core } from "../module.ts";
 import { crc32, inflate } from "../zlib.ts";
 import { type Allowance, damaged, type Entry, partOf, viewOf } from "./entry.ts";
 
-const stored = 0;
-const deflated = 8;
-const localHeaderSize = 30;
-const checkStep = 4 * 2 ** 20;
+const STORED = 0;
+const DEFLATED = 8;
+const LOCAL_HEADER_SIZE = 30;
+const CHECK_STEP = 4 * 2 ** 20;
 /** A larger stored entry is checked only before its weights are saved, to keep opening quick. */
-const largestCheckedAtOnce = 32 * 2 ** 20;
+const LARGEST_CHECKED_AT_ONCE = 32 * 2 ** 20;
 
 function listEntries(core: Core, archive: ByteSource): ZipEntry[] {
   try {
@@ -45,16 +45,16 @@ class EntrySource implements ByteSource {
   }
 
   read(offset: number, into: Uint8Array): void {
-    if (this.entry.method !== stored || this.size <= largestCheckedAtOnce) this.verify();
+    if (this.entry.method !== STORED || this.size <= LARGEST_CHECKED_AT_ONCE) this.verify();
     this.#open().read(offset, into);
   }
 
   verify(): void {
     const content = this.#open();
     if (this.#isChecked) return;
-    const buffer = new Uint8Array(Math.min(checkStep, this.size));
+    const buffer = new Uint8Array(Math.min(CHECK_STEP, this.size));
     let crc = 0;
-    for (let offset = 0; offset < this.size; offset += checkStep) {
+    for (let offset = 0; offset < this.size; offset += CHECK_STEP) {
       const piece = buffer.subarray(0, this.size - offset);
       content.read(offset, piece);
       crc = crc32(crc, piece);
@@ -65,23 +65,23 @@ class EntrySource implements ByteSource {
 
   #open(): ByteSource {
     if (this.#damage) throw this.#damage;
-    this.#content ??= this.entry.method === stored ? this.#packed(this.size) : this.#inflated();
+    this.#content ??= this.entry.method === STORED ? this.#packed(this.size) : this.#inflated();
     return this.#content;
   }
 
   #packed(size: number): ByteSource {
     const { name, encrypted, headerOffset } = this.entry;
     if (encrypted) throw this.#refuse("needs a password. Unpack it first");
-    const header = partOf(this.archive, headerOffset, localHeaderSize, name);
+    const header = partOf(this.archive, headerOffset, LOCAL_HEADER_SIZE, name);
     if (headOf(header, 4) !== "PK\x03\x04") throw this.#refuse("has a damaged header");
     // The local header has extra fields of its own, so only it tells where the data starts.
     const lengths = viewOf(readBytes(header, 26, 4));
-    const skipped = localHeaderSize + lengths.getUint16(0, true) + lengths.getUint16(2, true);
+    const skipped = LOCAL_HEADER_SIZE + lengths.getUint16(0, true) + lengths.getUint16(2, true);
     return partOf(this.archive, headerOffset + skipped, size, name);
   }
 
   #inflated(): ByteSource {
-    if (this.entry.method !== deflated) {
+    if (this.entry.method !== DEFLATED) {
       throw this.#refuse("is compressed in a way that netloupe can't undo. Unpack it first");
     }
     this.allowance.spend(Math.max(this.size, this.entry.packedSize));

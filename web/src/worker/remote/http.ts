@@ -16,10 +16,10 @@ export class HttpError extends Error {
   }
 }
 
-const mostRetries = 3;
-const longestPause = 5000;
+const MOST_RETRIES = 3;
+const LONGEST_PAUSE = 5000;
 
-const meanings: Record<number, string> = {
+const STATUS_TEXTS: Record<number, string> = {
   401: "401 Unauthorized",
   403: "403 Forbidden",
   404: "404 Not Found",
@@ -30,13 +30,16 @@ const meanings: Record<number, string> = {
 export function refusal(url: string, status: number): HttpError {
   // The query may be a secret, and a message is likely to be copied into a report.
   const place = url.split("?")[0];
-  return new HttpError(`the server answered ${meanings[status] ?? status} for ${place}`, status);
+  return new HttpError(
+    `the server answered ${STATUS_TEXTS[status] ?? status} for ${place}`,
+    status,
+  );
 }
 
 /** Milliseconds to wait before asking again, if the server is only busy. */
 export function pauseAfter({ status, headers }: Reply, retries: number): number | undefined {
-  if ((status !== 429 && status !== 503) || retries === mostRetries) return undefined;
-  return Math.min(longestPause, 1000 * Number(headers.get("Retry-After")) || 250 * 2 ** retries);
+  if ((status !== 429 && status !== 503) || retries === MOST_RETRIES) return undefined;
+  return Math.min(LONGEST_PAUSE, 1000 * Number(headers.get("Retry-After")) || 250 * 2 ** retries);
 }
 
 async function whyUnreachable(url: string): Promise<string> {

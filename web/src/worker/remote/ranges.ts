@@ -13,12 +13,12 @@ interface Piece {
 }
 
 /** Ranges get at least this long, since short timings say little. */
-const leastPatience = 3000;
+const LEAST_PATIENCE = 3000;
 /** With the read that is needed, as many as a browser asks of one server at a time. */
-const fewestGuesses = 5;
-const mostGuesses = 125;
+const FEWEST_GUESSES = 5;
+const MOST_GUESSES = 125;
 /** No guessing once this share of the file has been fetched. */
-const guessingBudget = 0.08;
+const GUESSING_BUDGET = 0.08;
 
 export class RangeSource implements ByteSource {
   readonly size: number;
@@ -30,7 +30,7 @@ export class RangeSource implements ByteSource {
   /** What catchUp() is to fetch. */
   #due: Span[] | "all" | undefined;
   #trail = new Trail();
-  #lastGuess = { count: fewestGuesses, atVisit: Number.NEGATIVE_INFINITY };
+  #lastGuess = { count: FEWEST_GUESSES, atVisit: Number.NEGATIVE_INFINITY };
   #fetchedBytes = 0;
   // All in milliseconds.
   #patience: number;
@@ -44,7 +44,7 @@ export class RangeSource implements ByteSource {
     this.#file = file;
     this.#pieces = [{ start: 0, bytes: head }];
     const hasRanges = file.firstReply.status === 206;
-    this.#patience = hasRanges ? Math.max(leastPatience, downloadTime) : 0;
+    this.#patience = hasRanges ? Math.max(LEAST_PATIENCE, downloadTime) : 0;
   }
 
   get isBehind(): boolean {
@@ -118,11 +118,11 @@ export class RangeSource implements ByteSource {
   #worthFetchingTogether(needed: Span): Span[] | undefined {
     const last = this.#lastGuess;
     const wasRight = this.#trail.length - last.atVisit > last.count && last.atVisit >= 0;
-    const count = wasRight ? Math.min(mostGuesses, 5 * last.count) : fewestGuesses;
+    const count = wasRight ? Math.min(MOST_GUESSES, 5 * last.count) : FEWEST_GUESSES;
     const [present, ...coming] = this.#trail.predict(count);
     if (!present) return undefined;
 
-    let budget = guessingBudget * this.size - this.#fetchedBytes;
+    let budget = GUESSING_BUDGET * this.size - this.#fetchedBytes;
     const guesses = coming
       .map(({ start, end }) => ({ start: Math.max(0, start), end: Math.min(this.size, end) }))
       .filter(({ start, end }) => start < end && !this.#pieceAt(Math.floor((start + end) / 2)))

@@ -12,11 +12,11 @@ interface Visit extends Span {
   anchor: number;
 }
 
-const nearby = 128 * 2 ** 10;
+const NEARBY = 128 * 2 ** 10;
 /** Names differ in length, and the core's reads are aligned, so like jumps differ a little. */
-const tolerance = 4 * 2 ** 10;
-const driftPerJump = 512;
-const longestPeriod = 64;
+const TOLERANCE = 4 * 2 ** 10;
+const DRIFT_PER_JUMP = 512;
+const LONGEST_PERIOD = 64;
 
 export class Trail {
   readonly #visits: Visit[] = [];
@@ -27,7 +27,7 @@ export class Trail {
 
   add(start: number, end: number): void {
     const last = this.#visits.at(-1);
-    if (last && start <= last.end + nearby && end >= last.start - nearby) {
+    if (last && start <= last.end + NEARBY && end >= last.start - NEARBY) {
       last.start = Math.min(last.start, start);
       last.end = Math.max(last.end, end);
     } else {
@@ -46,7 +46,7 @@ export class Trail {
     return Array.from({ length: count + 1 }, (_, jumps) => {
       const { start, end } = pattern[jumps % period] as Visit;
       const shift = Math.round(advance * (1 + Math.floor(jumps / period)));
-      const margin = tolerance + driftPerJump * jumps;
+      const margin = TOLERANCE + DRIFT_PER_JUMP * jumps;
       return { start: start + shift - margin, end: end + shift + margin };
     });
   }
@@ -60,9 +60,9 @@ export class Trail {
   #longestRepeat() {
     const jump = (back: number) => this.#anchor(back) - this.#anchor(back + 1);
     let best = { period: 1, repeats: 0 };
-    for (let period = 1; period <= longestPeriod; period++) {
+    for (let period = 1; period <= LONGEST_PERIOD; period++) {
       let repeats = 0;
-      while (Math.abs(jump(repeats) - jump(repeats + period)) <= tolerance) repeats++;
+      while (Math.abs(jump(repeats) - jump(repeats + period)) <= TOLERANCE) repeats++;
       if (repeats > best.repeats) best = { period, repeats };
     }
     return best;

@@ -9,10 +9,10 @@ import { HttpError } from "./http.ts";
 import { type Span, Trail } from "./read-ahead.ts";
 import type { Traffic } from "./traffic.ts";
 
-const blockSize = 2 ** 16;
-const blocksPerMessage = 32;
-const messagesAtOnce = 16;
-const guessesAtOnce = 32;
+const BLOCK_SIZE = 2 ** 16;
+const BLOCKS_PER_MESSAGE = 32;
+const MESSAGES_AT_ONCE = 16;
+const GUESSES_AT_ONCE = 32;
 
 /** A call was abandoned, because it read bytes that had not come yet. */
 class MissingBytes extends Error {
@@ -57,7 +57,7 @@ class RelayedSource implements ByteSource {
     this.#trail.add(wanted.start, wanted.end);
     if (blocks.every((block) => block !== undefined)) {
       this.#bytesRead += into.length;
-      blobSource(new Blob(blocks)).read(offset % blockSize, into);
+      blobSource(new Blob(blocks)).read(offset % BLOCK_SIZE, into);
       return;
     }
     this.misses++;
@@ -78,8 +78,8 @@ class RelayedSource implements ByteSource {
       const runs = runsOf([...this.#due].filter((block) => !this.#blocks.has(block)));
       this.#due.clear();
       const fetchRun = async ({ start, end }: Span) =>
-        this.#keep(start, await this.#fetch(start * blockSize, end * blockSize));
-      while (runs.length > 0) await Promise.all(runs.splice(0, messagesAtOnce).map(fetchRun));
+        this.#keep(start, await this.#fetch(start * BLOCK_SIZE, end * BLOCK_SIZE));
+      while (runs.length > 0) await Promise.all(runs.splice(0, MESSAGES_AT_ONCE).map(fetchRun));
       this.beginWork();
     };
     this.#fetching = this.#fetching.then(fetchDue, fetchDue);
@@ -89,18 +89,18 @@ class RelayedSource implements ByteSource {
   /** The more a call has read, the more its repeat costs, so the more is fetched to avoid another. */
   #worthFetching({ start, end }: Span): Span[] {
     if (!this.#isOpening) return [{ start: start - this.#bytesRead, end: end + this.#bytesRead }];
-    return [{ start, end: end + 3 * (end - start) }, ...this.#trail.predict(guessesAtOnce)];
+    return [{ start, end: end + 3 * (end - start) }, ...this.#trail.predict(GUESSES_AT_ONCE)];
   }
 
   #blocksOf({ start, end }: Span): number[] {
-    const first = Math.floor(Math.max(0, start) / blockSize);
-    const length = Math.ceil(Math.min(end, this.size) / blockSize) - first;
+    const first = Math.floor(Math.max(0, start) / BLOCK_SIZE);
+    const length = Math.ceil(Math.min(end, this.size) / BLOCK_SIZE) - first;
     return Array.from({ length }, (_, index) => first + index);
   }
 
   #keep(firstBlock: number, bytes: Blob): void {
-    for (let offset = 0; offset < bytes.size; offset += blockSize) {
-      this.#blocks.set(firstBlock + offset / blockSize, bytes.slice(offset, offset + blockSize));
+    for (let offset = 0; offset < bytes.size; offset += BLOCK_SIZE) {
+      this.#blocks.set(firstBlock + offset / BLOCK_SIZE, bytes.slice(offset, offset + BLOCK_SIZE));
     }
   }
 }
@@ -110,7 +110,7 @@ function runsOf(blocks: number[]): Span[] {
   const runs: Span[] = [];
   for (const block of blocks.sort((one, other) => one - other)) {
     const last = runs.at(-1);
-    if (last?.end === block && block - last.start < blocksPerMessage) last.end++;
+    if (last?.end === block && block - last.start < BLOCKS_PER_MESSAGE) last.end++;
     else runs.push({ start: block, end: block + 1 });
   }
   return runs;
@@ -126,7 +126,7 @@ export class Relay {
     this.#read = read;
   }
 
-  async fetch(url: string, traffic: Traffic, firstPiece = 4 * blockSize): Promise<ByteSource> {
+  async fetch(url: string, traffic: Traffic, firstPiece = 4 * BLOCK_SIZE): Promise<ByteSource> {
     const read = async (start: number, end: number): Promise<RelayedPiece> => {
       const piece = await this.#read(url, start, end);
       if (!piece) throw new HttpError("the kernel has no such file", 404);

@@ -14,11 +14,11 @@ import {
 } from "./http.ts";
 import type { Traffic } from "./traffic.ts";
 
-const largestInMemory = 32 * 2 ** 20;
+const LARGEST_IN_MEMORY = 32 * 2 ** 20;
 
 /** A browser may keep a large Blob on its disk. */
 export function downloadedSource(pieces: Uint8Array<ArrayBuffer>[]): ByteSource {
-  const isSmall = sizeOf(pieces) <= largestInMemory;
+  const isSmall = sizeOf(pieces) <= LARGEST_IN_MEMORY;
   return isSmall ? memorySource(joined(pieces)) : blobSource(new Blob(pieces));
 }
 

@@ -6,7 +6,7 @@ import type { Downloader } from "./download.ts";
 import { HttpError } from "./http.ts";
 
 /** Browsers fail requests once some thousands are waiting. */
-const mostAtOnce = 64;
+const MOST_AT_ONCE = 64;
 
 export function isNotFound(error: unknown): boolean {
   return error instanceof HttpError && (error.status === 404 || error.status === 410);
@@ -47,7 +47,7 @@ export class ServerFolder implements Folder {
     const fetchInTurn = async () => {
       for (const path of paths) this.#answers.set(path, await this.#fetch(path));
     };
-    await Promise.all(Array.from({ length: mostAtOnce }, fetchInTurn));
+    await Promise.all(Array.from({ length: MOST_AT_ONCE }, fetchInTurn));
     this.#due.clear();
   }
 

@@ -2,7 +2,7 @@
 import { sizeOf } from "../../core/files.ts";
 import type { Progress } from "../protocol.ts";
 
-const reportEvery = 50;
+const REPORT_EVERY = 50;
 
 export class Traffic {
   readonly #report: (progress: Progress) => void;
@@ -21,7 +21,7 @@ export class Traffic {
 
   add(bytes: number): void {
     this.#loaded += bytes;
-    if (performance.now() - this.#reportedAt < reportEvery) return;
+    if (performance.now() - this.#reportedAt < REPORT_EVERY) return;
     this.#reportedAt = performance.now();
     const total = this.#expected >= this.#loaded ? this.#expected : null;
     this.#report({ phase: "download", loaded: this.#loaded, total });
