@@ -75,7 +75,8 @@ bool reads_dequantized(const Graph& graph, const std::vector<ops::CanonicalOp>& 
 }
 
 // What a quantising node makes of the value, directly or after an activation; else null.
-const Value* quantized_form(const Graph& graph, const std::vector<ops::CanonicalOp>& ops, const Value* value) {
+const Value* quantized_form(const Graph& graph, const std::vector<ops::CanonicalOp>& ops,
+                            const Value* value) {
   for (int step = 0; step < 2 && value && value->consumers.size() == 1; ++step) {
     const ops::Op user = ops[value->consumers[0]].op;
     value = first_output(graph, value->consumers[0]);

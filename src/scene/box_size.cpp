@@ -34,8 +34,9 @@ double row_width(const Scene& scene, const Box& box, const BoxText& text, const 
   const double right = text_width(row.right, kRowFont);
   switch (row.kind) {
     case RowKind::kTitle:
-      return (text.exception.width > 0 ? kBadgeMargin : 0) + text_width(row.left, kTitleFont) + (right > 0 ? kSummaryGap + right : 0) +
-             text.exception.width + text.more.width + 2 * side_room(box.kind);
+      return (text.exception.width > 0 ? kBadgeMargin : 0) + text_width(row.left, kTitleFont) +
+             (right > 0 ? kSummaryGap + right : 0) + text.exception.width + text.more.width +
+             2 * side_room(box.kind);
     case RowKind::kDetail:
       return text_width(row.left, kRowFont) +
              2 * (box.kind == BoxKind::kGroup ? kBoxPadding : side_room(box.kind));

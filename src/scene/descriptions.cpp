@@ -70,8 +70,7 @@ std::string tip_text(const Scene& scene, Target target) {
   switch (target.kind) {
     case TargetKind::kNode:
       return shown_text(scene.graph->nodes[target.id].name, kLongestSpokenName);
-    case TargetKind::kValue:
-      return std::string(trim(spoken_value(scene, "", target.id)));
+    case TargetKind::kValue: return std::string(trim(spoken_value(scene, "", target.id)));
     case TargetKind::kGroup: return group_tip(scene, target.id);
     case TargetKind::kNothing: break;
   }

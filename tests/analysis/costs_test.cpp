@@ -4,14 +4,14 @@
 
 #include "analysis/infer.h"
 #include "io/text.h"
-#include "sketch.h"
+#include "writer.h"
 
 namespace netloupe::testing {
 namespace {
 
 // Each node's "parameters weight_bytes macs output_bytes".
-Texts costs_of(Sketch& sketch) {
-  Model model = sketch.finish();
+Texts costs_of(ModelWriter& writer) {
+  Model model = writer.finish();
   infer_shapes(model);
   const auto text = [](const std::optional<uint64_t>& count) { return count ? cat(*count) : "?"; };
   Texts rows;
@@ -25,9 +25,9 @@ Texts costs_of(Sketch& sketch) {
 }
 
 std::string cost_of(const std::string& kind, const std::string& parameters, const Texts& operands) {
-  Sketch sketch;
-  sketch.node(kind, parameters, operands);
-  return costs_of(sketch)[0];
+  ModelWriter writer;
+  writer.node(kind, parameters, operands);
+  return costs_of(writer)[0];
 }
 
 TEST(Costs, CountLayers) {
@@ -59,10 +59,10 @@ TEST(Costs, TellUnknownFromNone) {
 }
 
 TEST(Costs, AreUnknownWhereAFileStoresNoEdges) {
-  Sketch sketch;
-  sketch.node("same", "", {}, {});
-  sketch.graph().graph().order_only = true;
-  EXPECT_EQ(costs_of(sketch), Texts{"? ? ? ?"});
+  ModelWriter writer;
+  writer.node("same", "", {}, {});
+  writer.graph().graph().order_only = true;
+  EXPECT_EQ(costs_of(writer), Texts{"? ? ? ?"});
 }
 
 TEST(Costs, LeaveOutShapesAndCoefficients) {
@@ -73,25 +73,25 @@ TEST(Costs, LeaveOutShapesAndCoefficients) {
 }
 
 TEST(Costs, CountWeightsOnceAtTheirFirstLayer) {
-  Sketch sketch;
-  sketch.node("convert", "", {"w~3,3", "scales~3"}, {"real"});
-  sketch.node("transpose", "", {"real"}, {"turned"});
-  sketch.node("matmul", "", {"x:1,3", "turned"}, {"first"});
-  sketch.node("matmul", "", {"first", "w"});
-  EXPECT_EQ(costs_of(sketch), (Texts{"0 0 0 36", "0 0 0 36", "9 36 9 12", "0 0 9 12"}));
+  ModelWriter writer;
+  writer.node("convert", "", {"w~3,3", "scales~3"}, {"real"});
+  writer.node("transpose", "", {"real"}, {"turned"});
+  writer.node("matmul", "", {"x:1,3", "turned"}, {"first"});
+  writer.node("matmul", "", {"first", "w"});
+  EXPECT_EQ(costs_of(writer), (Texts{"0 0 0 36", "0 0 0 36", "9 36 9 12", "0 0 9 12"}));
 }
 
 TEST(Costs, CountTheSameBytesOnceAcrossGraphs) {
   const Range file = Range::of_text(std::string(8, '\0'));
-  Sketch sketch;
+  ModelWriter writer;
   for (const uint64_t offset : {0, 0, 4}) {
-    const ValueId weights = sketch.value("w");
-    set_tensor(sketch.graph().value(weights),
+    const ValueId weights = writer.value("w");
+    set_tensor(writer.graph().value(weights),
                seal({ElementType::kInt8, {2, 2}, file.slice(offset, 4, "weights")}));
-    sketch.node("dense", "", {"x:1,2", "w"});
-    sketch.begin_graph(GraphKind::kMain);
+    writer.node("dense", "", {"x:1,2", "w"});
+    writer.begin_graph(GraphKind::kMain);
   }
-  EXPECT_EQ(costs_of(sketch), (Texts{"4 4 4 8", "0 0 4 8", "4 4 4 8"}));
+  EXPECT_EQ(costs_of(writer), (Texts{"4 4 4 8", "0 0 4 8", "4 4 4 8"}));
 }
 
 TEST(Costs, Saturate) {

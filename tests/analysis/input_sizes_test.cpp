@@ -4,14 +4,14 @@
 
 #include "analysis/costs.h"
 #include "analysis/infer.h"
-#include "sketch.h"
 #include "support/draft.h"
+#include "writer.h"
 
 namespace netloupe::testing {
 namespace {
 
-void store_shape(Sketch& sketch, const std::string& name, std::string_view sizes) {
-  sketch.graph().value(sketch.value(name)).shape = shape_from(sizes);
+void store_shape(ModelWriter& writer, const std::string& name, std::string_view sizes) {
+  writer.graph().value(writer.value(name)).shape = shape_from(sizes);
 }
 
 std::string sizes_of_value(const Model& model, std::string_view name) {
@@ -19,12 +19,12 @@ std::string sizes_of_value(const Model& model, std::string_view name) {
 }
 
 TEST(InputSizes, DropTheStoredSizesThatTheyOutdate) {
-  Sketch sketch;
-  sketch.node("convolution", R"("pads":1)", {"x:n,3,32,32", "w~8,3,3,3"}, {"a"});
-  sketch.node("", "", {"x"}, {"custom"});
-  store_shape(sketch, "a", "1,8,32,32");
-  store_shape(sketch, "custom", "1,5");
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node("convolution", R"("pads":1)", {"x:n,3,32,32", "w~8,3,3,3"}, {"a"});
+  writer.node("", "", {"x"}, {"custom"});
+  store_shape(writer, "a", "1,8,32,32");
+  store_shape(writer, "custom", "1,5");
+  Model model = writer.finish();
 
   infer_shapes(model, {{"x", shape_from("4,3,32,32")}});
   EXPECT_EQ(sizes_of_value(model, "a"), "4,8,32,32");
@@ -36,9 +36,9 @@ TEST(InputSizes, DropTheStoredSizesThatTheyOutdate) {
 }
 
 TEST(InputSizes, AreRefusedIfTheyCannotHoldAndChangeNothing) {
-  Sketch sketch;
-  sketch.node("add", "", {"a:1,length", "b:1,length", "c:1,?"}).name = "sum";
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node("add", "", {"a:1,length", "b:1,length", "c:1,?"}).name = "sum";
+  Model model = writer.finish();
   infer_shapes(model, {{"a", shape_from("1,8")}});
   const auto giving = [&](const char* first, const char* name, const char* second) {
     return [=, &model] {
@@ -59,11 +59,11 @@ TEST(InputSizes, ASymbolThatIsDigitsLooksDifferentFromTheNumber) {
 
 TEST(CostsPerImage, TakeAnOpenBatchAsOneWhateverTheFileCallsItLater) {
   for (const std::string batch : {"batch", "?"}) {
-    Sketch sketch;
-    sketch.node("relu", "", {"x:" + batch + ",8"}, {"a"});
-    store_shape(sketch, "a", "unk__7,8");
-    sketch.node("dense", "", {"a", "w~3,8"});
-    Model model = sketch.finish();
+    ModelWriter writer;
+    writer.node("relu", "", {"x:" + batch + ",8"}, {"a"});
+    store_shape(writer, "a", "unk__7,8");
+    writer.node("dense", "", {"a", "w~3,8"});
+    Model model = writer.finish();
     infer_shapes(model);
     EXPECT_TRUE(costs_are_per_image(model));
     EXPECT_EQ(node_costs(model)[0][1].macs, 24);
@@ -72,21 +72,21 @@ TEST(CostsPerImage, TakeAnOpenBatchAsOneWhateverTheFileCallsItLater) {
 }
 
 TEST(CostsPerImage, DoNotTakeALengthForABatch) {
-  Sketch sketch;
-  sketch.node("dense", "", {"x:seq_len,8", "w~3,8"});
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node("dense", "", {"x:seq_len,8", "w~3,8"});
+  Model model = writer.finish();
   infer_shapes(model);
   EXPECT_EQ(node_costs(model)[0][0].macs, std::nullopt);
 }
 
 TEST(CostsOfFunctions, CountOncePerCall) {
-  Sketch sketch;
-  sketch.node("call", "", {"x:1,8"}, {"a"}).subgraphs.push_back({"function", 1});
-  sketch.node("call", "", {"z:5,8"}, {"b"}).subgraphs.push_back({"function", 1});
-  sketch.begin_graph(GraphKind::kFunction);
-  sketch.node("dense", "", {"rows:*", "w~3,8"});
-  sketch.output("y");
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node("call", "", {"x:1,8"}, {"a"}).subgraphs.push_back({"function", 1});
+  writer.node("call", "", {"z:5,8"}, {"b"}).subgraphs.push_back({"function", 1});
+  writer.begin_graph(GraphKind::kFunction);
+  writer.node("dense", "", {"rows:*", "w~3,8"});
+  writer.output("y");
+  Model model = writer.finish();
   infer_shapes(model);
   const std::vector<std::vector<Cost>> costs = node_costs(model);
   EXPECT_EQ(costs[0][0].macs, 0);
@@ -95,9 +95,9 @@ TEST(CostsOfFunctions, CountOncePerCall) {
 }
 
 TEST(CostsOfCompiledParts, AreUnknown) {
-  Sketch sketch;
-  sketch.node("compiled", R"("weights":[])", {"commands~100", "x:1,8"});
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node("compiled", R"("weights":[])", {"commands~100", "x:1,8"});
+  Model model = writer.finish();
   infer_shapes(model);
   EXPECT_EQ(node_costs(model)[0][0].parameters, std::nullopt);
   EXPECT_EQ(node_costs(model)[0][0].macs, std::nullopt);

@@ -7,7 +7,7 @@
 #include "json/parse.h"
 #include "ops/check_entry.h"
 #include "ops/resolved.h"
-#include "sketch.h"
+#include "writer.h"
 
 namespace netloupe::testing {
 namespace {
@@ -18,9 +18,9 @@ using ops::OperandRole;
 struct OneNode {
   OneNode(const std::string& kind, const std::string& parameters, const Texts& operands,
           const Texts& activations = {}) {
-    Sketch sketch;
-    sketch.node(kind, parameters, operands).activations = activations;
-    model = sketch.finish();
+    ModelWriter writer;
+    writer.node(kind, parameters, operands).activations = activations;
+    model = writer.finish();
     infer_shapes(model);
   }
 

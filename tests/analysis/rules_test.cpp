@@ -6,7 +6,7 @@
 #include "analysis/costs.h"
 #include "analysis/infer.h"
 #include "io/text.h"
-#include "sketch.h"
+#include "writer.h"
 
 namespace netloupe::testing {
 namespace {
@@ -123,9 +123,9 @@ Model one_node(const std::string& kind, const std::string& parameters, const Tex
                size_t outputs) {
   Texts results;
   for (size_t index = 0; index < outputs; ++index) results.push_back(cat("y", index));
-  Sketch sketch;
-  sketch.node(kind, parameters, operands, results);
-  Model model = sketch.finish();
+  ModelWriter writer;
+  writer.node(kind, parameters, operands, results);
+  Model model = writer.finish();
   infer_shapes(model);
   return model;
 }

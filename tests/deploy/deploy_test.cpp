@@ -4,7 +4,7 @@
 #include <random>
 
 #include "analysis/infer.h"
-#include "analysis/sketch.h"
+#include "analysis/model_writer.h"
 #include "deploy/deployment.h"
 #include "support/draft.h"
 
@@ -15,7 +15,7 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 struct Opened {
-  explicit Opened(Sketch& sketch) : model(sketch.finish()) { infer_shapes(model); }
+  explicit Opened(ModelWriter& writer) : model(writer.finish()) { infer_shapes(model); }
 
   ValueId id(std::string_view name) const {
     return static_cast<ValueId>(&value_named(model, name) - model.graphs[0].values.data());
@@ -34,14 +34,14 @@ std::string names(const std::vector<api::SizedValue>& values) {
 
 // x (40 bytes) → wide (400) → active (400) → narrow (40), which is added to x.
 Opened residual_block(const std::string& batch = "1") {
-  Sketch sketch;
-  sketch.node("dequantize", "", {"stored~100,10"}, {"weights"});
-  sketch.node("dense", "", {"x:" + batch + ",10", "weights"}, {"wide"});
-  sketch.node("relu", "", {"wide"}, {"active"});
-  sketch.node("dense", "", {"active", "w~10,100"}, {"narrow"});
-  sketch.node("add", "", {"narrow", "x"}, {"y"});
-  sketch.output("y");
-  return Opened(sketch);
+  ModelWriter writer;
+  writer.node("dequantize", "", {"stored~100,10"}, {"weights"});
+  writer.node("dense", "", {"x:" + batch + ",10", "weights"}, {"wide"});
+  writer.node("relu", "", {"wide"}, {"active"});
+  writer.node("dense", "", {"active", "w~10,100"}, {"narrow"});
+  writer.node("add", "", {"narrow", "x"}, {"y"});
+  writer.output("y");
+  return Opened(writer);
 }
 
 TEST(Memory, KeepsAValueUntilItsLastReaderAndLeavesOutWeights) {
@@ -67,10 +67,10 @@ TEST(Memory, IsPerImageUntilTheBatchIsGiven) {
 
 TEST(Memory, SaysWhyItIsUnknown) {
   const auto why = [](const std::string& kind, const std::string& input) {
-    Sketch sketch;
-    sketch.node(kind, "", {input});
-    sketch.output("y");
-    const deploy::MemoryUse use = deploy::memory_use(Opened(sketch).model, 0);
+    ModelWriter writer;
+    writer.node(kind, "", {input});
+    writer.output("y");
+    const deploy::MemoryUse use = deploy::memory_use(Opened(writer).model, 0);
     return use.peak_bytes ? "known" : use.why_unknown;
   };
   EXPECT_THAT(why("relu", "x:1,height"), HasSubstr("input \"x\" is open"));
@@ -79,32 +79,32 @@ TEST(Memory, SaysWhyItIsUnknown) {
 }
 
 TEST(Memory, AddsWhatACalledGraphHoldsInside) {
-  Sketch sketch;
-  sketch.node("call", "", {"x:10"}).subgraphs.push_back({"function", 1});
-  sketch.output("y");
-  sketch.begin_graph(GraphKind::kFunction);
-  sketch.node("tile", R"("repeats":5)", {"a:*"}, {"long"});
-  sketch.node("reduce_sum", "", {"long"}, {"sum"});
-  sketch.output("sum");
-  EXPECT_EQ(deploy::memory_use(Opened(sketch).model, 0).peak_bytes, 40 + 4 + 200);
+  ModelWriter writer;
+  writer.node("call", "", {"x:10"}).subgraphs.push_back({"function", 1});
+  writer.output("y");
+  writer.begin_graph(GraphKind::kFunction);
+  writer.node("tile", R"("repeats":5)", {"a:*"}, {"long"});
+  writer.node("reduce_sum", "", {"long"}, {"sum"});
+  writer.output("sum");
+  EXPECT_EQ(deploy::memory_use(Opened(writer).model, 0).peak_bytes, 40 + 4 + 200);
 }
 
 TEST(Memory, AgreesWithCountingEachStepAlone) {
   std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 20; ++round) {
     constexpr size_t kCount = 12;
-    Sketch sketch;
-    sketch.value("v0:1");
+    ModelWriter writer;
+    writer.value("v0:1");
     std::vector<uint64_t> bytes{4};
     std::vector<size_t> last_reader(kCount + 1);
     for (size_t made = 1; made <= kCount; ++made) {
       const size_t left = random() % made;
       const size_t right = random() % made;
-      sketch.node("concat", "", {cat("v", left), cat("v", right)}, {cat("v", made)});
+      writer.node("concat", "", {cat("v", left), cat("v", right)}, {cat("v", made)});
       bytes.push_back(bytes[left] + bytes[right]);
       last_reader[left] = last_reader[right] = last_reader[made] = made;
     }
-    const deploy::MemoryUse use = deploy::memory_use(Opened(sketch).model, 0);
+    const deploy::MemoryUse use = deploy::memory_use(Opened(writer).model, 0);
     for (size_t step = 1; step <= kCount; ++step) {
       uint64_t alive = 0;
       for (size_t value = 0; value <= step; ++value)
@@ -136,13 +136,13 @@ TEST(Target, MarksWhatFallsOutsideAndCountsHandOvers) {
 }
 
 TEST(Target, RunsSideBySideBranchesInOneStretch) {
-  Sketch sketch;
+  ModelWriter writer;
   for (const char* branch : {"a", "b", "c"}) {
-    sketch.node("relu", "", {"x:4"}, {cat(branch, 1)});
-    sketch.node("erf", "", {cat(branch, 1)}, {cat(branch, 2)});
+    writer.node("relu", "", {"x:4"}, {cat(branch, 1)});
+    writer.node("erf", "", {cat(branch, 1)}, {cat(branch, 2)});
   }
-  sketch.node("add", "", {"a2", "b2", "c2"});
-  Opened opened(sketch);
+  writer.node("add", "", {"a2", "b2", "c2"});
+  Opened opened(writer);
   EXPECT_EQ(fit_of(opened, "relu, add"), "2: erf");
 }
 
@@ -163,12 +163,12 @@ TEST(Target, ReadsTheListHoweverItIsTyped) {
 }
 
 TEST(Target, TakesTheQuantisedTypeBetweenDequantizeAndQuantize) {
-  Sketch sketch;
-  sketch.node("quantize", R"("type":"int8")", {"x:4"}, {"q"});
-  sketch.node("dequantize", R"("type":"float32")", {"q"}, {"real"});
-  sketch.node("relu", "", {"real"}, {"active"});
-  sketch.node("quantize", R"("type":"int8")", {"active"});
-  Opened opened(sketch);
+  ModelWriter writer;
+  writer.node("quantize", R"("type":"int8")", {"x:4"}, {"q"});
+  writer.node("dequantize", R"("type":"float32")", {"q"}, {"real"});
+  writer.node("relu", "", {"real"}, {"active"});
+  writer.node("quantize", R"("type":"int8")", {"active"});
+  Opened opened(writer);
   EXPECT_EQ(fit_of(opened, "quantize dequantize relu int8"), "0:");
 }
 

@@ -3,16 +3,16 @@
 #include <gtest/gtest.h>
 
 #include "analysis/infer.h"
-#include "analysis/sketch.h"
+#include "analysis/model_writer.h"
 
 namespace netloupe::scene {
 namespace {
 
 std::string summary_of(const std::string& kind, const std::string& parameters,
                        const testing::Texts& operands) {
-  testing::Sketch sketch;
-  sketch.node(kind, parameters, operands);
-  Model model = sketch.finish();
+  testing::ModelWriter writer;
+  writer.node(kind, parameters, operands);
+  Model model = writer.finish();
   infer_shapes(model);
   return summarize_op(model.graphs[0], model.graphs[0].nodes[0], canonical_ops(model, 0)[0]).text;
 }

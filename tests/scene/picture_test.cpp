@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/sketch.h"
+#include "analysis/model_writer.h"
 #include "io/error.h"
 #include "scene_support.h"
 
@@ -217,19 +217,19 @@ TEST(Picture, RefusesRequestsThatMakeNoSense) {
 // x → quantize → dequantize → convolution → relu → quantize → dequantize → softmax → y, of which
 // the convolution is node 2.
 Model quantized_convolution() {
-  testing::Sketch sketch;
-  sketch.node("quantize", R"("type": "uint8")", {"x:1,3,8,8", "=0.5"}, {"a"});
-  sketch.node("dequantize", R"("type": "float32")", {"a", "=0.5"}, {"b"});
-  sketch
+  testing::ModelWriter writer;
+  writer.node("quantize", R"("type": "uint8")", {"x:1,3,8,8", "=0.5"}, {"a"});
+  writer.node("dequantize", R"("type": "float32")", {"a", "=0.5"}, {"b"});
+  writer
       .node("convolution", R"("layout": "NCHW", "weight_layout": "OIHW")", {"b", "w~4,3,3,3"},
             {"c"})
       .name = "conv";
-  sketch.node("relu", "", {"c"}, {"d"}).name = "act";
-  sketch.node("quantize", R"("type": "uint8")", {"d", "=0.25"}, {"e"});
-  sketch.node("dequantize", R"("type": "float32")", {"e", "=0.25"}, {"f"});
-  sketch.node("softmax", "", {"f"});
-  sketch.output("y");
-  Model model = sketch.finish();
+  writer.node("relu", "", {"c"}, {"d"}).name = "act";
+  writer.node("quantize", R"("type": "uint8")", {"d", "=0.25"}, {"e"});
+  writer.node("dequantize", R"("type": "float32")", {"e", "=0.25"}, {"f"});
+  writer.node("softmax", "", {"f"});
+  writer.output("y");
+  Model model = writer.finish();
   infer_shapes(model);
   return model;
 }
@@ -272,13 +272,13 @@ TEST(Simplified, LetsMatchesAnnotationsAndTypesReachAFoldedNode) {
 
 TEST(Simplified, IsChosenUnaskedOnlyWhereItHelps) {
   const auto is_simplified = [](int pairs, const char* second, GroupsMode groups) {
-    testing::Sketch sketch;
-    sketch.value("v0:1,4");
+    testing::ModelWriter writer;
+    writer.value("v0:1,4");
     for (int pair = 0; pair < pairs; ++pair) {
-      sketch.node("dense", "", {cat("v", pair), cat("w", pair, "~4,4")}, {cat("u", pair)});
-      sketch.node(second, "", {cat("u", pair), cat("b", pair, "~4")}, {cat("v", pair + 1)});
+      writer.node("dense", "", {cat("v", pair), cat("w", pair, "~4,4")}, {cat("u", pair)});
+      writer.node(second, "", {cat("u", pair), cat("b", pair, "~4")}, {cat("v", pair + 1)});
     }
-    Model model = sketch.finish();
+    Model model = writer.finish();
     infer_shapes(model);
     return Shown(std::move(model),
                  {.options = {.groups = groups, .simplify = view::SimplifyMode::kAuto}})

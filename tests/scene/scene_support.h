@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "analysis/infer.h"
-#include "analysis/infer.h"
 #include "model/builder.h"
 #include "scene/box_text.h"
 #include "scene/scene.h"

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "analysis/infer.h"
-#include "analysis/sketch.h"
+#include "analysis/model_writer.h"
 #include "io/text.h"
 
 namespace netloupe::view {
@@ -13,8 +13,8 @@ namespace {
 
 constexpr FoldOptions kFoldEverything{GroupsMode::kAll, SimplifyMode::kOn};
 
-Model finished(testing::Sketch& sketch) {
-  Model model = sketch.finish();
+Model finished(testing::ModelWriter& writer) {
+  Model model = writer.finish();
   infer_shapes(model);
   return model;
 }
@@ -24,21 +24,21 @@ Model random_model(std::mt19937& random) {
   static constexpr std::array kUnary{"relu",     "sigmoid",    "identity",
                                      "quantize", "dequantize", "shape"};
   static constexpr std::array kBinary{"add", "mul", "matmul", "reshape"};
-  testing::Sketch sketch;
-  sketch.value("0:4,4");
+  testing::ModelWriter writer;
+  writer.value("0:4,4");
   for (size_t index = 0; index < 150; ++index) {
     const auto earlier = [&] {
       return cat(index - random() % std::min<size_t>(index + 1, 1 + random() % 6));
     };
     const std::string second = random() % 2 == 0 ? earlier() : cat("w", index, "~4,4");
-    Node& node = random() % 2 == 0 ? sketch.node(kUnary[random() % kUnary.size()], "", {earlier()},
+    Node& node = random() % 2 == 0 ? writer.node(kUnary[random() % kUnary.size()], "", {earlier()},
                                                  {cat(index + 1)})
-                                   : sketch.node(kBinary[random() % kBinary.size()], "",
+                                   : writer.node(kBinary[random() % kBinary.size()], "",
                                                  {earlier(), second}, {cat(index + 1)});
     node.name = cat("s", (index + random() % 10) / 30, "/", index);
   }
-  sketch.output("150");
-  return finished(sketch);
+  writer.output("150");
+  return finished(writer);
 }
 
 bool has_cycle(const GraphView& view) {
@@ -85,26 +85,26 @@ TEST(GraphView, HoldsEachNodeOnceAndHasNoCycleWhateverIsOpen) {
 
 // Without names. Each layer reads a cache of its own, and gives one.
 Model language_model(int layers) {
-  testing::Sketch sketch;
-  sketch.node("gather", "", {"table~100,8", "ids:*"}, {"h0"});
+  testing::ModelWriter writer;
+  writer.node("gather", "", {"table~100,8", "ids:*"}, {"h0"});
   for (int layer = 0; layer < layers; ++layer) {
     const auto own = [&](const char* name) { return cat(name, layer); };
     const auto project = [&](const char* from, const char* to) {
-      sketch.node("matmul", "", {own(from), cat("w", own(to), "~8,8")}, {own(to)});
+      writer.node("matmul", "", {own(from), cat("w", own(to), "~8,8")}, {own(to)});
     };
     project("h", "q");
-    sketch.node("add", "", {own("q"), own("past") + ":4,8"}, {own("present")});
-    sketch.node("attention", "", {own("q"), own("present"), own("present")}, {own("a")});
+    writer.node("add", "", {own("q"), own("past") + ":4,8"}, {own("present")});
+    writer.node("attention", "", {own("q"), own("present"), own("present")}, {own("a")});
     project("a", "o");
     project("o", "up");
-    sketch.node("gelu", "", {own("up")}, {own("g")});
+    writer.node("gelu", "", {own("up")}, {own("g")});
     project("g", "down");
-    sketch.node("add", "", {own("down"), own("h")}, {cat("h", layer + 1)});
-    sketch.output(own("present"));
+    writer.node("add", "", {own("down"), own("h")}, {cat("h", layer + 1)});
+    writer.output(own("present"));
   }
-  sketch.node("dense", "", {cat("h", layers), "head~100,8"});
-  sketch.output("y");
-  return finished(sketch);
+  writer.node("dense", "", {cat("h", layers), "head~100,8"});
+  writer.output("y");
+  return finished(writer);
 }
 
 TEST(GraphView, ShowsALanguageModelAsEmbeddingStackAndHead) {

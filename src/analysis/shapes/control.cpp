@@ -22,7 +22,7 @@ struct Carried {
   size_t count;
 };
 
-// Widens the carried arguments until they hold for every turn of the loop. Returns the body's
+// Widens the carried arguments until they hold for every iteration of the loop. Returns the body's
 // results for them.
 Facts settle(RuleContext& context, Findings& findings, Facts& arguments, const Carried& carried) {
   constexpr int kMostRounds = 4;
@@ -42,7 +42,7 @@ Facts settle(RuleContext& context, Findings& findings, Facts& arguments, const C
 
 // The loop's outputs: what it carries, then each turn's other results stacked.
 SymbolicDims finish_loop(RuleContext& context, Findings& findings, Facts arguments,
-                         const Carried& carried, const SymbolicDim& turns) {
+                         const Carried& carried, const SymbolicDim& iterations) {
   if (context.subgraphs().empty()) return context.fail();
   Facts results = settle(context, findings, arguments, carried);
   for (size_t index = 0; index < carried.count; ++index) {
@@ -51,7 +51,7 @@ SymbolicDims finish_loop(RuleContext& context, Findings& findings, Facts argumen
   for (size_t index = carried.first_result + carried.count; index < results.size(); ++index) {
     Fact& stacked = findings.outputs.emplace_back(std::move(results[index]));
     stacked.forget_elements();
-    if (stacked.shape) stacked.shape->insert(stacked.shape->begin(), turns);
+    if (stacked.shape) stacked.shape->insert(stacked.shape->begin(), iterations);
   }
   // A condition sees the same values as the body.
   for (size_t link = 0; link + 1 < context.subgraphs().size(); ++link) {
@@ -114,14 +114,14 @@ SymbolicDims scan(RuleContext& context, Findings& findings) {
   const int64_t sequences = context.integer(Param::kSequences, 0);
   if (sequences < 1 || sequences > std::ssize(arguments)) return context.fail();
   const size_t states = arguments.size() - static_cast<size_t>(sequences);
-  SymbolicDim turns;
+  SymbolicDim iterations;
   for (Fact& sequence : std::span(arguments).subspan(states)) {
     if (!sequence.shape) continue;
     if (sequence.shape->empty()) return context.fail();
-    turns = sequence.shape->front();
+    iterations = sequence.shape->front();
     sequence.shape->erase(sequence.shape->begin());
   }
-  return finish_loop(context, findings, std::move(arguments), {0, 0, states}, turns);
+  return finish_loop(context, findings, std::move(arguments), {0, 0, states}, iterations);
 }
 
 }  // namespace netloupe::shapes

@@ -4,7 +4,7 @@
 
 namespace netloupe::rknn {
 
-// Completes the meanings that metadata/rknn.json gives.
+// Completes the operations that metadata/rknn.json gives.
 void lower(const Graph& graph, const Node& node, OpSpec& spec);
 
 }  // namespace netloupe::rknn

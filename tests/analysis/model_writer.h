@@ -17,9 +17,9 @@ Shape shape_from(std::string_view text);
 std::string sizes_text(const Value& value);
 const Value& value_named(const Model& model, std::string_view name, GraphId graph = 0);
 
-class Sketch {
+class ModelWriter {
  public:
-  Sketch() { begin_graph(GraphKind::kMain); }
+  ModelWriter() { begin_graph(GraphKind::kMain); }
 
   // Later calls add to the new graph.
   GraphId begin_graph(GraphKind kind);

@@ -1,10 +1,9 @@
-#include "sketch.h"
-
 #include <utility>
 
 #include "io/error.h"
 #include "json/parse.h"
 #include "support/sample.h"
+#include "writer.h"
 
 namespace netloupe::testing {
 
@@ -32,12 +31,12 @@ const Value& value_named(const Model& model, std::string_view name, GraphId grap
   fail("no value is called ", name);
 }
 
-GraphId Sketch::begin_graph(GraphKind kind) {
+GraphId ModelWriter::begin_graph(GraphKind kind) {
   graph_ = &builder_.add_graph("", kind);
   return graph_->id();
 }
 
-ValueId Sketch::constant(std::string_view numbers) {
+ValueId ModelWriter::constant(std::string_view numbers) {
   const bool is_scalar = numbers.starts_with('=');
   const bool is_real = numbers.contains('.');
   const Datum list = parse_json(cat("[", numbers.substr(is_scalar ? 1 : 0), "]"));
@@ -49,7 +48,7 @@ ValueId Sketch::constant(std::string_view numbers) {
   return graph_->add_constant("", seal(std::move(tensor)));
 }
 
-ValueId Sketch::value(const std::string& operand) {
+ValueId ModelWriter::value(const std::string& operand) {
   if (operand.empty()) return kNone;
   if (operand.starts_with('=')) return constant(std::string_view(operand).substr(1));
   const size_t mark = operand.find_first_of(":~");
@@ -65,8 +64,8 @@ ValueId Sketch::value(const std::string& operand) {
   return id;
 }
 
-Node& Sketch::node(const std::string& kind, const std::string& parameters, const Texts& operands,
-                   const Texts& results) {
+Node& ModelWriter::node(const std::string& kind, const std::string& parameters,
+                        const Texts& operands, const Texts& results) {
   Operator& schema = *operators_.emplace_back(std::make_unique<Operator>());
   schema.kind = kind;
   if (!kind.empty()) schema.category = "Tensor";
@@ -81,7 +80,7 @@ Node& Sketch::node(const std::string& kind, const std::string& parameters, const
   return graph_->add_node(std::move(node), inputs, outputs);
 }
 
-Model Sketch::finish() {
+Model ModelWriter::finish() {
   Model model = builder_.finish();
   model.schemas = std::make_shared<std::vector<std::unique_ptr<Operator>>>(std::move(operators_));
   return model;
