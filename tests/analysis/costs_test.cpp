@@ -4,7 +4,7 @@
 
 #include "analysis/infer.h"
 #include "io/text.h"
-#include "writer.h"
+#include "model_writer.h"
 
 namespace netloupe::testing {
 namespace {

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "io/error.h"
-#include "writer.h"
+#include "model_writer.h"
 
 namespace netloupe::testing {
 namespace {

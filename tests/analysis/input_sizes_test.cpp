@@ -4,8 +4,8 @@
 
 #include "analysis/costs.h"
 #include "analysis/infer.h"
+#include "model_writer.h"
 #include "support/draft.h"
-#include "writer.h"
 
 namespace netloupe::testing {
 namespace {

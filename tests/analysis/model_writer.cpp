@@ -1,9 +1,10 @@
+#include "model_writer.h"
+
 #include <utility>
 
 #include "io/error.h"
 #include "json/parse.h"
 #include "support/sample.h"
-#include "writer.h"
 
 namespace netloupe::testing {
 

@@ -5,9 +5,9 @@
 #include "analysis/infer.h"
 #include "io/text.h"
 #include "json/parse.h"
+#include "model_writer.h"
 #include "ops/check_entry.h"
 #include "ops/resolved.h"
-#include "writer.h"
 
 namespace netloupe::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/costs.h"
 #include "analysis/infer.h"
 #include "io/text.h"
-#include "writer.h"
+#include "model_writer.h"
 
 namespace netloupe::testing {
 namespace {
