@@ -24,6 +24,28 @@ const pageUsesWidget: Plugin = {
   resolveId: (id) => (id.endsWith("/netloupe.ts") ? { id: "./netloupe.js", external: true } : null),
 };
 
+/** Puts the head start into the page itself, and has the widget's script asked for at once. */
+function withHeadStart(file: string): Plugin {
+  const script = fs.readFileSync(file, "utf8").trim();
+  fs.rmSync(file);
+  const preloads = ["netloupe-viewer.js", "netloupe.js"].map((name) => ({
+    tag: "link",
+    attrs: { rel: "modulepreload", href: `./${name}` },
+    injectTo: "head" as const,
+  }));
+  return {
+    name: "with-head-start",
+    transformIndexHtml: {
+      order: "post",
+      // Before the style sheet, for which a later script would wait.
+      handler: (html) => ({
+        html: html.replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
+        tags: preloads,
+      }),
+    },
+  };
+}
+
 /** What the first picture needs is one chunk, and each `import()` leads to others. */
 const chunks = {
   chunkFileNames: "netloupe-[name].js",
@@ -45,6 +67,10 @@ async function bundle(
       alias: [
         { find: "#generated", replacement: at("build/generated") },
         { find: "#wasm", replacement: at("build/wasm") },
+        {
+          find: /^d3-(transition|interpolate)$/,
+          replacement: at("web/src/picture/no-transitions.ts"),
+        },
         // This flavour of Lit runs in browsers too, and can be imported where there is no DOM.
         { find: /^lit-html$/, replacement: at("node_modules/lit-html/node/lit-html.js") },
         { find: /^lit-html\/(.+)/, replacement: at("node_modules/lit-html/node/$1") },
@@ -81,7 +107,11 @@ await bundle("web/src/inline.ts", "inline.js", { define: { "import.meta.url": '"
 await bundle("web/src/notebook/widget.ts", "notebook.js");
 await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
 await bundle("web/src/core/index.ts", "core.js");
-await bundle("web/index.html", "page.js", { publicDir: "public", plugins: [pageUsesWidget] });
+await bundle("web/src/page/head-start.ts", "head-start.js");
+await bundle("web/index.html", "page.js", {
+  publicDir: "public",
+  plugins: [pageUsesWidget, withHeadStart(at("dist/head-start.js"))],
+});
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 writeParts();

@@ -161,7 +161,7 @@ export class Explorer {
     const { canvas } = this;
     const isSwitching = graph !== this.graph;
     if (isSwitching && canvas.scene?.graph === this.graph) {
-      const { viewport, cursor } = canvas;
+      const { viewport, cursor = null } = canvas;
       this.#visits.set(this.graph, { viewport, cursor, selection: this.selection });
     }
     const isSelectionOnTop = selection !== null && (!move.keepPanel || this.state.isSelectionOnTop);

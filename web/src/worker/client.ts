@@ -2,13 +2,14 @@
 import { proxy, type Remote, wrap } from "comlink";
 import { compileCore, compilePart } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
-import { formats } from "../core/formats.ts";
+import { formats, likelyFormat } from "../core/formats.ts";
 import { relayReader } from "../core/own-files.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest } from "../core/types.ts";
 import { abortable, abortableRemote } from "../tasks/abort.ts";
 import { WorkerEndpoint } from "./endpoint.ts";
-import type { Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
+import type { Expectation } from "./head-start.ts";
+import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
 import type { Host } from "./worker.ts";
 
 export interface JobOptions {
@@ -64,8 +65,9 @@ export class CoreClient {
     await this.#started;
     // Short steps, so that a model never waits long behind them.
     const steps = [
-      ...formats.map((format) => () => this.host.prepare(format)),
+      () => this.host.prepare("onnx"),
       ...Array.from({ length: WARM_UP_ROUNDS }, () => () => this.host.warmUp()),
+      ...formats.map((format) => () => this.host.prepare(format)),
     ];
     for (const step of steps) {
       if (this.#onProgress) return;
@@ -79,8 +81,19 @@ export class CoreClient {
     onProgress: (progress: Progress) => void,
   ): Promise<OpenedModels> {
     this.#onProgress = onProgress;
+    const format = request.files[0] && this.#expect(request.files[0]);
     await this.#started;
+    // If the guess is wrong or fails, opening finds that out for itself.
+    if (format) this.host.prepare(format).catch(() => {});
     return this.host.open(request);
+  }
+
+  /** Starts the downloads of a model and of its likely reader, whose format it returns. */
+  #expect(source: FileSource): string | undefined {
+    if ("url" in source) this.#worker.postMessage({ expected: source.url } satisfies Expectation);
+    const format = likelyFormat("url" in source ? new URL(source.url).pathname : source.path);
+    if (format) compilePart(format).catch(() => {});
+    return format;
   }
 
   /** Runs a job in steps, and gathers its bytes. */

@@ -1,12 +1,19 @@
 import type { Endpoint } from "comlink";
 import { workerUrl } from "../core/own-files.ts";
+import { WAITING_WORKER } from "./head-start.ts";
+
+function takeWorker(): Worker {
+  const waiting: Worker | undefined = Reflect.get(globalThis, WAITING_WORKER);
+  Reflect.deleteProperty(globalThis, WAITING_WORKER);
+  return waiting ?? new Worker(workerUrl(), { type: "module", name: "netloupe" });
+}
 
 /**
  * A worker whose listeners go when it ends. Comlink holds on to its endpoint, and a listener to
  * every call that got no answer, which would keep the whole viewer from being collected.
  */
 export class WorkerEndpoint implements Endpoint {
-  readonly #worker = new Worker(workerUrl(), { type: "module", name: "netloupe" });
+  readonly #worker = takeWorker();
   readonly #listening = new AbortController();
 
   postMessage(message: unknown, transfer: Transferable[] = []): void {

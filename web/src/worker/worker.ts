@@ -7,8 +7,11 @@ import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable, ProfileInfo } from "../core/types.ts";
 import { callingThrough } from "./calling-through.ts";
+import type { Expectation } from "./head-start.ts";
+import { rawUrl } from "./links.ts";
 import { Opening, wholeFile } from "./opening.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
+import { expectModel } from "./remote/download.ts";
 import { Relay } from "./remote/relay.ts";
 import { warmUp } from "./warm-up.ts";
 
@@ -97,6 +100,10 @@ class Host {
 }
 
 export type { Host };
+
+self.addEventListener("message", ({ data }: MessageEvent<Expectation>) => {
+  if (data.expected) expectModel(rawUrl(data.expected));
+});
 
 const host = new Host();
 expose(callingThrough(host, (call, method) => host.withParts(call, method)));

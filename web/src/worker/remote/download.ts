@@ -74,6 +74,17 @@ async function firstReply(url: string, { firstPiece }: Plan): Promise<Response> 
   });
 }
 
+/** First requests that were made ahead of their turn, by address. */
+const earlyReplies = new Map<string, Promise<Response>>();
+
+export function expectModel(url: string): void {
+  if (!url.startsWith("http") || /\.mlpackage$/i.test(nameOf(url)) || earlyReplies.has(url)) return;
+  const reply = firstReply(url, planFor(url, "model"));
+  // Whoever takes it reports its failure.
+  reply.catch(() => {});
+  earlyReplies.set(url, reply);
+}
+
 export class Downloader {
   readonly #onServers: RangeSource[] = [];
   readonly #traffic: Traffic;
@@ -93,7 +104,9 @@ export class Downloader {
     if (this.#relay && url.startsWith("relay:")) return this.#relay.fetch(url, this.#traffic);
     if (!url.startsWith("http")) return this.fetchAll(url);
     const plan = planFor(url, role);
-    const response = await firstReply(url, plan);
+    const reply = earlyReplies.get(url) ?? firstReply(url, plan);
+    earlyReplies.delete(url);
+    const response = await reply;
     // Many sites answer every unknown address with a page.
     if (role === "companion" && response.headers.get("Content-Type")?.startsWith("text/html")) {
       throw new HttpError("the server answered with a page", 404);
