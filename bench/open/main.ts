@@ -5,9 +5,11 @@ import { parseArgs } from "node:util";
 import { zipOpening } from "./archives.ts";
 import { frameWork, inFreshTab, peakMebibytes, percentile, settle } from "./browser.ts";
 import { checkSpeed, farEnd } from "./core.ts";
+import { firstVisitor, LINES } from "./first-visit.ts";
 import { generated, root, withHeavy } from "./models.ts";
 import { openByUrl } from "./url.ts";
 import { domSize, netloupe, netron, type Viewer, wheel } from "./viewers.ts";
+import { weightFile } from "./weight-files.ts";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -57,6 +59,32 @@ function table(...titles: string[]): void {
 }
 
 const sections: Record<string, () => Promise<void>> = {
+  async "first-visit"() {
+    table("Model, line", "Floor, ms", "netloupe, ms", "Netron, ms", "Times faster");
+    const folders = [path.join(import.meta.dirname, "floor"), path.join(root, "dist")];
+    if (flags.netron) folders.push(path.join(flags.netron, "source"));
+    for (const file of flags.model) {
+      for (const line of LINES) {
+        const viewers = [];
+        for (const folder of folders) {
+          viewers.push({ visit: await firstVisitor(folder, file, line), times: [] as number[] });
+        }
+        // In turns, so that a slow spell of the machine falls on all of them.
+        for (let run = 0; run < Number(flags.runs); run++) {
+          for (const { visit, times } of viewers) times.push(await visit());
+        }
+        const [floor, own, other] = viewers.map(({ times }) => percentile(times, 0.5));
+        row(
+          `${path.basename(file)}, ${line.title}`,
+          floor,
+          own,
+          other,
+          own && other && other / own,
+        );
+      }
+    }
+  },
+
   async opening() {
     table("Model", "netloupe, ms", "MiB", "Netron, ms", "MiB", "Times faster");
     const models = flags.model.filter((file) => !file.endsWith(".mnn"));
@@ -103,6 +131,39 @@ const sections: Record<string, () => Promise<void>> = {
         large.ms / small.ms,
         large.mib / small.mib,
       );
+    }
+  },
+
+  async million() {
+    table("Transformer", "ms", "MiB", "Panning, 95th percentile, ms");
+    for (const nodes of [100_000, 1_000_000]) {
+      const file = generated("transformer", nodes);
+      const { ms, mib } = await measure(ours, [file]);
+      const panning = await inFreshTab(async (tab) => {
+        await ours.open(tab, [file]);
+        await settle(tab);
+        return frameWork(tab, 120, wheel("40", false));
+      });
+      row(`${nodes} nodes`, ms, mib, percentile(panning, 0.95));
+    }
+  },
+
+  async "weight-files"() {
+    table("1,000 tensors", "ms", "Times the tiny one's", "MiB more", "By URL, KB sent");
+    for (const format of ["safetensors", "gguf"] as const) {
+      const files: Record<string, string> = {
+        tiny: weightFile(format, 32e3),
+        "20 GB": weightFile(format, 20e9),
+        ...(format === "gguf" && { "tiny, 250,000 tokens": weightFile(format, 32e3, 250_000) }),
+      };
+      let tiny: { ms: number; mib: number } | undefined;
+      for (const [title, file] of Object.entries(files)) {
+        const own = await measure(ours, [file]);
+        tiny ??= own;
+        const { bytes } = await openByUrl(ours, file, 0);
+        row(`${format}, ${title}`, own.ms, own.ms / tiny.ms, own.mib - tiny.mib, bytes / 1000);
+        fs.rmSync(file);
+      }
     }
   },
 

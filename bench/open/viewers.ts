@@ -62,11 +62,21 @@ const netronDrawn = `(done, failed) => {
   }).observe(document.body, { attributeFilter: ["class"] });
 }`;
 
+/** Netron replaces eval, which Playwright needs. */
+export const KEEP_EVAL = `{
+  const original = window.eval;
+  Object.defineProperty(window, "eval", { get: () => original, set() {} });
+}`;
+
+/** Netron's file, without the start-up steps that would contact other hosts. */
+export function withoutCallsOut(name: string, file: Buffer): Buffer | string {
+  if (name !== "/browser.js") return file;
+  return String(file).replace(/await (age|consent|telemetry)\(\);/g, "");
+}
+
 export async function netron(checkout: string): Promise<Viewer> {
-  // Start-up steps that would contact other hosts.
-  const callsOut = /await (age|consent|telemetry)\(\);/g;
   const root = path.join(checkout, "source");
-  const script = (await fs.readFile(path.join(root, "browser.js"), "utf8")).replace(callsOut, "");
+  const script = withoutCallsOut("/browser.js", await fs.readFile(path.join(root, "browser.js")));
   const origin = await listen((request, response) => {
     const name = request.url?.split("?")[0] ?? "";
     if (name !== "/browser.js") return send(request, name, { root }).pipe(response);
@@ -74,11 +84,7 @@ export async function netron(checkout: string): Promise<Viewer> {
   });
   return {
     async open(tab, files) {
-      // Netron replaces eval, which Playwright needs.
-      await tab.page.addInitScript(`{
-        const original = window.eval;
-        Object.defineProperty(window, "eval", { get: () => original, set() {} });
-      }`);
+      await tab.page.addInitScript(KEEP_EVAL);
       await tab.page.goto(`${origin}/index.html`);
       await tab.page.waitForSelector("body.welcome:not(.spinner)");
       return timeOpening(tab, "#open-file-dialog", files, netronDrawn);
