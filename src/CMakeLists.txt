@@ -23,3 +23,13 @@ netloupe_library(compare compare report)
 add_subdirectory(formats)
 
 netloupe_library(document document check compare deploy formats preview profile scene report weights)
+
+if(EMSCRIPTEN)
+  target_link_options(io INTERFACE --js-library=${PROJECT_SOURCE_DIR}/wasm/decimal.js)
+
+  # These work on a model that has been read and checked, and refuse a request before they hold
+  # anything. So they do without the code that frees memory after an exception, to be smaller.
+  foreach(library layout scene simplify view)
+    target_compile_options(${library} PRIVATE -fignore-exceptions)
+  endforeach()
+endif()

@@ -167,3 +167,10 @@ export function withCustomSections(
   ]);
   return Buffer.concat([module, ...encoded]);
 }
+
+/** Names the functions from the index `first` on. */
+export function withFunctionNames(module: Uint8Array, first: number, names: string[]): Uint8Array {
+  const entries = names.flatMap((name, place) => [number(first + place), sized(Buffer.from(name))]);
+  const subsection = [number(1), sized(Buffer.concat([number(names.length), ...entries]))];
+  return withCustomSections(module, { name: Buffer.concat(subsection) });
+}

@@ -11,7 +11,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { methodParts, partOfMethod } from "../../web/src/core/part-names.ts";
-import { readSections, readTable, withContents } from "./binary.ts";
+import { readSections, readTable, withContents, withFunctionNames } from "./binary.ts";
 import { type Definition, reachable, readProgram } from "./program.ts";
 
 const [build = "", binaryen = ""] = process.argv.slice(2);
@@ -74,11 +74,21 @@ const parts = new Map(
 // from which wasm-opt drops the rest.
 fs.rmSync(at(""), { recursive: true, force: true });
 fs.mkdirSync(at(""));
-const kept = program.functions.flatMap((each, index) => (core.has(each) ? [index] : []));
+// Sorting functions by name puts like beside like, which gzip rewards. Each is renamed to its rank.
+const sorted = program.functions.toSorted((left, right) => (left.name < right.name ? -1 : 1));
+const ranks = new Map(sorted.map((each, rank) => [each, `f${`${rank}`.padStart(7, "0")}`]));
+const names = program.functions.map((each) => ranks.get(each) as string);
+const kept = sorted.filter((each) => core.has(each)).map((each) => ranks.get(each));
+const code = withContents(linked, readTable(readSections(linked)), new Map());
 fs.writeFileSync(at("kept.txt"), kept.join("\n"));
-fs.writeFileSync(
+fs.writeFileSync(at("whole.wasm"), withFunctionNames(code, program.importedFunctions, names));
+await run(
+  "wasm-opt",
   at("whole.wasm"),
-  withContents(linked, readTable(readSections(linked)), new Map()),
+  "-o",
+  at("whole.wasm"),
+  "-g",
+  "--reorder-functions-by-name",
 );
 await run(
   "wasm-split",

@@ -17,6 +17,7 @@ export interface Definition {
 
 export interface Program {
   functions: Definition[];
+  importedFunctions: number;
   /** What runs, or is read, without being referred to: exports and constructors. */
   roots: Definition[];
   table: Map<number, Definition>;
@@ -143,6 +144,7 @@ export function readProgram(module: Uint8Array<ArrayBuffer>): Program {
   );
   return {
     functions,
+    importedFunctions: byIndex.length - functions.length,
     roots: [...all.filter((each) => !referredTo.has(each)), ...exported.filter((each) => !!each)],
     table: new Map(table.filter((entry): entry is [number, Definition] => !!entry[1])),
     memory: new Map(memory),

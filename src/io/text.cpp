@@ -4,8 +4,10 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
+#include <limits>
+
+#include "io/decimal.h"
 
 namespace netloupe {
 namespace {
@@ -13,12 +15,6 @@ namespace {
 constexpr std::string_view kWhiteSpace = " \t\r\n\v\f";
 constexpr std::string_view kReplacementText = "\xEF\xBF\xBD";
 constexpr char32_t kReplacement = 0xFFFD;
-
-std::string printed(const char* format, int precision, double number) {
-  std::array<char, 40> buffer{};
-  std::snprintf(buffer.data(), buffer.size(), format, precision, number);
-  return buffer.data();
-}
 
 bool is_plain_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
@@ -72,20 +68,26 @@ std::string hex(uint64_t number) {
   return "0x" + std::string(digits.data(), end);
 }
 
-std::string real_text(double number) {
+std::string rounded_real_text(double number, int digits) {
   if (std::isnan(number)) return "NaN";
   if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
+  std::array<char, 32> text{};
+  netloupe_print_decimal(number, std::clamp(digits, 1, 17), text.data());
+  return text.data();
+}
+
+std::string real_text(double number) {
   if (std::abs(number) < 1e15 && number == std::trunc(number)) {
     return std::to_string(static_cast<int64_t>(number));
   }
   const auto single = static_cast<float>(number);
   const bool is_single = single == number;
   for (int digits = is_single ? 6 : 15; digits < 17; ++digits) {
-    std::string text = printed("%.*g", digits, number);
-    const double parsed = std::strtod(text.c_str(), nullptr);
+    std::string text = rounded_real_text(number, digits);
+    const double parsed = netloupe_parse_decimal(text.data(), text.size());
     if (is_single ? static_cast<float>(parsed) == single : parsed == number) return text;
   }
-  return printed("%.*g", 17, number);
+  return rounded_real_text(number, 17);
 }
 
 std::string count_text(uint64_t count) {
@@ -100,7 +102,10 @@ std::string byte_size_text(uint64_t bytes) {
   double size = static_cast<double>(bytes) / 1024;
   size_t unit = 0;
   for (; size >= 1024; ++unit) size /= 1024;
-  return printed("%.*f", size < 100 ? 1 : 0, size) + kUnits[unit];
+  // rint() rounds a tie to even, as printf does.
+  if (size >= 100) return cat(std::llrint(size), kUnits[unit]);
+  const int64_t tenths = std::llrint(size * 10);
+  return cat(tenths / 10, ".", tenths % 10, kUnits[unit]);
 }
 
 std::string in_quotes(std::string_view text) {
@@ -171,11 +176,15 @@ std::optional<int64_t> parse_integer(std::string_view text) {
 }
 
 std::optional<double> parse_real(std::string_view text) {
-  const std::string terminated(text);
-  char* end = nullptr;
-  const double number = std::strtod(terminated.c_str(), &end);
-  if (text.empty() || end != terminated.c_str() + terminated.size()) return std::nullopt;
-  return number;
+  if (text.empty()) return std::nullopt;
+  if (text.find_first_not_of("0123456789+-.eE") == std::string_view::npos) {
+    const double number = netloupe_parse_decimal(text.data(), text.size());
+    return std::isnan(number) ? std::nullopt : std::optional(number);
+  }
+  const std::string word = lowercase(text.substr(text[0] == '-' || text[0] == '+' ? 1 : 0));
+  if (word == "nan") return std::numeric_limits<double>::quiet_NaN();
+  if (word != "inf" && word != "infinity") return std::nullopt;
+  return std::numeric_limits<double>::infinity() * (text[0] == '-' ? -1 : 1);
 }
 
 char32_t take_character(std::string_view& text) {

@@ -51,6 +51,8 @@ std::string in_quotes(std::string_view text);  // For messages: in quotes, print
 std::string lowercase(std::string_view text);  // ASCII letters only.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+// To so many significant digits, at most 17.
+std::string rounded_real_text(double number, int digits);
 
 std::string_view trim(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cmath>
-#include <cstdio>
 
 #include "io/text.h"
 
@@ -75,12 +74,6 @@ std::string exact_text(const Amount& amount) {
   const auto* whole = std::get_if<int64_t>(&amount.number);
   if (whole && *whole >= 0) return count_text(static_cast<uint64_t>(*whole));
   return rounded_real_text(as_real(amount), 9);
-}
-
-std::string rounded_real_text(double number, int digits) {
-  std::array<char, 32> text{};
-  static_cast<void>(std::snprintf(text.data(), text.size(), "%.*g", digits, number));
-  return text.data();
 }
 
 std::string rounded_count_text(double count) {

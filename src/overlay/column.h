@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "io/text.h"
 #include "model/model.h"
 #include "seam/record.h"
 
@@ -78,8 +79,6 @@ std::string amount_text(const Amount& amount, Unit unit);
 // With every digit of a count: "1,234,567".
 std::string exact_text(const Amount& amount);
 
-// To so many significant digits, at most 17.
-std::string rounded_real_text(double number, int digits);
 // "1.2 M", for a count that is at least 0.
 std::string rounded_count_text(double count);
 

@@ -87,6 +87,8 @@ const Scene& Picture::scene() const {
 view::Folding Picture::folding_for(const api::ShowRequest& request) const {
   const GraphId graph =
       checked_index(request.graph, model_.graphs.size(), "the graph's index", "graphs");
+  // Every refusal comes here, before anything is held: see -fignore-exceptions in CMakeLists.txt.
+  if (!request.annotations && !request.column.empty()) columns_.named(request.column);
   const view::FoldOptions options = fold_options(request.options);
   const bool is_known = graph < foldings_.size() && foldings_[graph].folding.hierarchy &&
                         foldings_[graph].options == options;

@@ -30,14 +30,7 @@ std::string integer_text(int64_t number) {
 }
 
 std::optional<double> single_real(const Value& value) {
-  if (!is_quick_to_read(value) || element_count(value.tensor->dims) != 1) return std::nullopt;
-  try {
-    double number = 0;
-    TensorReader::dequantizing(value).read_real(0, {&number, 1});
-    return number;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
+  return is_quick_to_read(value) ? read_single_real(value) : std::nullopt;
 }
 
 // "f32" for "float32", as compilers write it.
@@ -60,7 +53,7 @@ std::string type_and_shape_text(const Value& value) {
 std::string real_number_text(double number) {
   if (std::isinf(number)) return number < 0 ? "-∞" : "∞";
   const bool is_whole = number == std::round(number) && std::abs(number) < 1e7;
-  return is_whole ? cat(std::llround(number)) : overlay::rounded_real_text(number, kShownDigits);
+  return is_whole ? cat(std::llround(number)) : rounded_real_text(number, kShownDigits);
 }
 
 std::string LinearScale::text() const {

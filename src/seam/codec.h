@@ -168,21 +168,23 @@ struct Codec<Type> {
     const std::span<const Attribute> given = read_fields(json);
     Names names(Type::kRecord.fields);
     record.visit_fields(
-        [&](auto&... fields) { (seam::read(find(given, names.next()), files, fields), ...); });
+        [&](auto&... fields) { (seam::read(names.find_next(given), files, fields), ...); });
   }
 
  private:
   template <class Field>
   static void write_field(ReplyWriter& out, Names& names, const Field& field) {
-    out.json.key(names.next());
+    names.write_next(out);
     seam::write(out, field);
   }
 
   template <class Content>
   static void write_field(ReplyWriter& out, Names& names, const Omittable<Content>& field) {
-    const std::string name = names.next();
-    if (!field) return;
-    out.json.key(name);
+    if (!field) {
+      names.next();
+      return;
+    }
+    names.write_next(out);
     seam::write(out, *field);
   }
 };

@@ -36,6 +36,10 @@ std::string Names::next() {
   return camel_case;
 }
 
+void Names::write_next(ReplyWriter& out) { out.json.key(next()); }
+
+const Datum& Names::find_next(std::span<const Attribute> fields) { return find(fields, next()); }
+
 bool read_flag(const Datum& json) {
   const std::optional<int64_t> number = json.as_int();
   if (!number) refuse(json, "true or false");

@@ -38,6 +38,9 @@ class Names {
  public:
   explicit Names(std::string_view list) : rest_(list) {}
   std::string next();
+  // These take the next name too. They keep its string out of the code of every field.
+  void write_next(ReplyWriter& out);
+  const Datum& find_next(std::span<const Attribute> fields);
 
  private:
   std::string_view rest_;

@@ -198,13 +198,7 @@ NodeId Dataflow::sole_user(NodeId layer) const {
 
 std::optional<double> Dataflow::scalar(ValueId value) const {
   if (!is_constant(value) || !keeps_stored_numbers(value)) return std::nullopt;
-  const Value& constant = graph_.values[stored(value)];
-  if (!constant.tensor || element_count(constant.tensor->dims) != 1) return std::nullopt;
-  std::array<double, 1> number{};
-  if (failure_of([&] { TensorReader::dequantizing(constant).read_real(0, number); })) {
-    return std::nullopt;
-  }
-  return number[0];
+  return read_single_real(graph_.values[stored(value)]);
 }
 
 }  // namespace netloupe::simplify

@@ -183,6 +183,14 @@ std::optional<Floats> read_floats(const TensorPtr& tensor, uint64_t most) {
   }
 }
 
+std::optional<double> read_single_real(const Value& value) {
+  if (!value.tensor || element_count(value.tensor->dims) != 1) return std::nullopt;
+  double number = 0;
+  if (failure_of([&] { TensorReader::dequantizing(value).read_real(0, {&number, 1}); }))
+    return std::nullopt;
+  return number;
+}
+
 std::optional<Ints> read_ints(const TensorPtr& tensor, uint64_t most) {
   if (!is_small_and_readable(tensor, most)) return std::nullopt;
   if (!is_integer(tensor->type) && tensor->type != ElementType::kBool) return std::nullopt;

@@ -64,5 +64,7 @@ bool can_dequantize(const Value& value);
 // read_ints() takes integer and bool tensors only.
 std::optional<Ints> read_ints(const TensorPtr& tensor, uint64_t most);
 std::optional<Floats> read_floats(const TensorPtr& tensor, uint64_t most);
+// The dequantised number of a constant that has just one.
+std::optional<double> read_single_real(const Value& value);
 
 }  // namespace netloupe

@@ -33,7 +33,7 @@ std::string bits_text(const Totals& totals) {
   if (totals.parameters == 0) return "";
   const double bits =
       8 * static_cast<double>(totals.bytes) / static_cast<double>(totals.parameters);
-  return overlay::rounded_real_text(bits, 3);
+  return rounded_real_text(bits, 3);
 }
 
 std::optional<ValueId> value_of(const Module& module) {

@@ -6,6 +6,8 @@
 #include "compare/comparison.h"
 #include "document/document.h"
 #include "seam/codec.h"
+#include "weights/tokenizer.h"
+#include "weights/weights_view.h"
 
 namespace netloupe::testing {
 namespace {
@@ -66,14 +68,19 @@ void use(Document& document) {
       if (tensor) allowing_errors([&] { decode(document, id, value, count); });
       if (tensor && tensor->unavailable.empty()) elements += count;
     }
-    if (id >= kMostGraphsDrawn) continue;
+    if (id >= kMostGraphsDrawn || is_weight_file(document.model())) continue;
     draw(document, {id, {.attributes = true, .names = true, .groups = view::GroupsMode::kNone}});
     const api::SceneOptions folded{.direction = api::FlowDirection::kHorizontal,
                                    .groups = view::GroupsMode::kAll,
                                    .simplify = view::SimplifyMode::kOn};
-    draw(document, {id, folded, "macs"});
+    draw(document, {id, folded, "parameters"});
   }
 
+  if (is_weight_file(document.model())) {
+    seam::to_json(document.weights_view().rows());
+    seam::to_json(document.weights_view().treemap(600, 400, "weightBytes"));
+    allowing_errors([&] { document.tokenizer().find_tokens("a", 0, 10); });
+  }
   seam::to_json(document.describe_model());
   document.summary();
   document.search("a", 0, 10);

@@ -1,0 +1,16 @@
+// The functions of src/io/decimal.h, as an Emscripten library.
+addToLibrary({
+  netloupe_print_decimal__deps: ["$stringToUTF8"],
+  netloupe_print_decimal: (number, digits, out) => {
+    const trimmed = (text) => (text.includes(".") ? text.replace(/\.?0*$/, "") : text);
+    const [mantissa, power] = number.toExponential(digits - 1).split("e");
+    const isPlain = Number(power) >= -4 && Number(power) < digits;
+    const text = isPlain
+      ? trimmed(number.toPrecision(digits))
+      : `${trimmed(mantissa)}e${power[0]}${power.slice(1).padStart(2, "0")}`;
+    stringToUTF8(text, out, 32);
+  },
+
+  netloupe_parse_decimal__deps: ["$UTF8ToString"],
+  netloupe_parse_decimal: (text, size) => Number(UTF8ToString(text, size)),
+});
