@@ -35,7 +35,7 @@ test("Find, Layers, Check and the tokenizer work on it", async ({ page }) => {
   await expect(page.locator("[data-matched]")).toContainText("1 … 11");
 
   await button(page, "Layers").click();
-  await button(panel(page, "Layers"), "token_embd.weight").click();
+  await panel(page, "Layers").getByText("token_embd.weight").click();
   await expect(viewer(page)).toHaveAttribute("value", "token_embd.weight");
   await button(page, "Check").click();
   await expect(page.locator(".panel-body")).toContainText("25 tensors");
