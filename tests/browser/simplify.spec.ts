@@ -40,7 +40,7 @@ test("says how many nodes are folded, and a click or a key shows them all", asyn
   await button(page, "Show all").click();
   await expect(bias).toBeVisible();
   await expect(viewer(page)).toHaveAttribute("simplify", "off");
-  await canvas(page).press("n");
+  await canvas(page).press("x");
   await expect(bias).toHaveCount(0);
 });
 

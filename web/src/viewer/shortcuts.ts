@@ -99,7 +99,7 @@ const SHORTCUTS: Record<string, Shortcut[]> = {
     ["Ctrl+I", "Weights", ({ host }) => toggleDetail(host, "weights")],
     ["Ctrl+U", "Names", ({ host }) => toggleDetail(host, "names")],
     ["S", "Shapes", ({ host }) => toggleDetail(host, "shapes")],
-    ["N", "All nodes, or simplified", (viewer) => viewer.toggleSimplified()],
+    ["X", "All nodes, or simplified", (viewer) => viewer.toggleSimplified()],
     ["Ctrl+K", "Vertical or horizontal", turnGraph],
     ["Ctrl+M", "Wheel scrolls or zooms", switchWheel],
     ["F", "Full screen", (viewer) => viewer.toggleFullscreen()],
