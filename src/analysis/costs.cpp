@@ -1,6 +1,7 @@
 #include "analysis/costs.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/order.h"
 #include "analysis/shapes/inference.h"
@@ -26,6 +27,20 @@ void add_to(Count& total, const Count& amount) {
 Count count_of(double number) {
   if (!(number >= 0)) return std::nullopt;
   return number < 0x1p64 ? static_cast<uint64_t>(number) : UINT64_MAX;
+}
+
+// NaN if it is unknown.
+double elements_in(const Model& model, GraphId graph, ValueId value) {
+  const std::vector<double>& per_image = model.inference->graphs[graph].elements_per_image;
+  if (!per_image.empty()) return per_image[value];
+  const std::optional<Shape>& shape = model.graphs[graph].values[value].shape;
+  if (!shape) return NAN;
+  double count = 1;
+  for (const Dim& dim : *shape) {
+    if (dim.size == 0) return 0;
+    count *= dim.is_number() ? static_cast<double>(dim.size) : NAN;
+  }
+  return count;
 }
 
 // Constants of these types are indexes, axes and masks, unless a layer takes them.
@@ -110,7 +125,7 @@ class GraphCosts {
 
   std::vector<Cost> compute() {
     if (graph_.order_only) return std::vector<Cost>(graph_.nodes.size());
-    for (const NodeId id : topological_order(graph_)) follow_weights(id);
+    for (const NodeId id : execution_order(graph_)) follow_weights(id);
     std::vector<Cost> costs;
     costs.reserve(graph_.nodes.size());
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) costs.push_back(cost_of(id));
@@ -170,7 +185,7 @@ class GraphCosts {
   Count element_count_of(ValueId id) const {
     const Value& value = graph_.values[id];
     return !value.shape && value.tensor ? element_count(value.tensor->dims)
-                                        : count_of(found_.element_counts[id]);
+                                        : count_of(elements_in(model_, id_, id));
   }
 
   bool is_first_use(ValueId id) {
@@ -211,7 +226,7 @@ bool costs_are_per_image(const Model& model) { return model.inference->is_per_im
 std::optional<uint64_t> value_bytes(const Model& model, GraphId graph, ValueId value) {
   const auto bits = bit_width(model.graphs[graph].values[value].type);
   if (bits == 0) return std::nullopt;
-  return count_of(std::ceil(model.inference->graphs[graph].element_counts[value] * bits / 8));
+  return count_of(std::ceil(elements_in(model, graph, value) * bits / 8));
 }
 
 }  // namespace netloupe

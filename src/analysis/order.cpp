@@ -1,5 +1,9 @@
 #include "analysis/order.h"
 
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <queue>
 #include <utility>
 
 namespace netloupe {
@@ -38,6 +42,45 @@ std::vector<NodeId> topological_order(const Graph& graph, bool with_control_edge
       if (--waiting[later] == 0) order.push_back(later);
     }
   }
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    if (waiting[id] != 0) order.push_back(id);
+  }
+  return order;
+}
+
+std::vector<NodeId> execution_order(const Graph& graph) {
+  const auto is_read_later = [](const Value& value) {
+    return value.producer == kNone || value.consumers.empty() ||
+           value.producer < value.consumers[0];
+  };
+  if (std::ranges::all_of(graph.values, is_read_later)) {
+    std::vector<NodeId> order(graph.nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+  }
+
+  std::vector<uint32_t> waiting(graph.nodes.size());
+  std::vector<std::vector<NodeId>> followers(graph.nodes.size());
+  for (const Value& value : graph.values) {
+    if (value.producer == kNone) continue;
+    for (const NodeId consumer : value.consumers) {
+      ++waiting[consumer];
+      followers[value.producer].push_back(consumer);
+    }
+  }
+  std::priority_queue<NodeId, std::vector<NodeId>, std::greater<>> ready;
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    if (waiting[id] == 0) ready.push(id);
+  }
+  std::vector<NodeId> order;
+  while (!ready.empty()) {
+    order.push_back(ready.top());
+    ready.pop();
+    for (const NodeId follower : followers[order.back()]) {
+      if (--waiting[follower] == 0) ready.push(follower);
+    }
+  }
+  // Those in or behind a cycle.
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     if (waiting[id] != 0) order.push_back(id);
   }

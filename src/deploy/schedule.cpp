@@ -1,10 +1,9 @@
 #include "deploy/schedule.h"
 
 #include <algorithm>
-#include <functional>
-#include <queue>
 
 #include "analysis/infer.h"
+#include "analysis/order.h"
 #include "io/text.h"
 
 namespace netloupe::deploy {
@@ -15,35 +14,6 @@ std::vector<ValueId> values_of(const std::vector<Port>& ports) {
   for (const Port& port : ports)
     values.insert(values.end(), port.values.begin(), port.values.end());
   return values;
-}
-
-std::vector<NodeId> execution_order(const Graph& graph) {
-  std::vector<uint32_t> waiting(graph.nodes.size());
-  std::vector<std::vector<NodeId>> followers(graph.nodes.size());
-  for (const Value& value : graph.values) {
-    if (value.producer == kNone) continue;
-    for (const NodeId consumer : value.consumers) {
-      ++waiting[consumer];
-      followers[value.producer].push_back(consumer);
-    }
-  }
-  std::priority_queue<NodeId, std::vector<NodeId>, std::greater<>> ready;
-  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-    if (waiting[id] == 0) ready.push(id);
-  }
-  std::vector<NodeId> order;
-  while (!ready.empty()) {
-    order.push_back(ready.top());
-    ready.pop();
-    for (const NodeId follower : followers[order.back()]) {
-      if (--waiting[follower] == 0) ready.push(follower);
-    }
-  }
-  // Those in or behind a cycle.
-  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-    if (waiting[id] != 0) order.push_back(id);
-  }
-  return order;
 }
 
 bool can_fold(const Graph& graph, const Node& node, const ops::CanonicalOp& op,

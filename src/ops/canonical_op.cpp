@@ -22,7 +22,8 @@ OperandRole CanonicalOp::role_of(ValueId value) const {
 
 const Argument& CanonicalOp::argument(Param parameter) const {
   static const Argument kAbsent;
-  for (const auto& [name, given] : arguments) {
+  if (!settings) return kAbsent;
+  for (const auto& [name, given] : settings->arguments) {
     if (name == parameter) return given;
   }
   return kAbsent;
@@ -41,6 +42,11 @@ std::optional<Ints> CanonicalOp::integers(Param parameter) const {
   const Argument& given = argument(parameter);
   if (given.state == Argument::kAbsent) return Ints();
   return given.has_numbers() ? integers_of(given.numbers) : std::nullopt;
+}
+
+const DeclaredOutput& CanonicalOp::declared_output(size_t index) const {
+  static const DeclaredOutput kUndeclared;
+  return settings && index < settings->outputs.size() ? settings->outputs[index] : kUndeclared;
 }
 
 bool may_be_layer(const Node& node) {

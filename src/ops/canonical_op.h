@@ -2,6 +2,7 @@
 // keeps them: see canonical_ops() in analysis/infer.h.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,10 +34,22 @@ struct Operand {
 
 // What the table says of one output, in place of what the operation's rule would find.
 struct DeclaredOutput {
+  bool operator==(const DeclaredOutput& other) const = default;
+
   std::optional<ElementType> type;
   Argument shape;
 };
 
+// All of an operation but its operands. Nodes that agree in this share one.
+struct Settings {
+  bool operator==(const Settings& other) const = default;
+
+  // Those that are not absent.
+  std::vector<std::pair<Param, Argument>> arguments;
+  std::vector<DeclaredOutput> outputs;  // Empty, or one for each output of the node.
+};
+
+// ops/resolved.h gives its parameters in a form that is the same for all formats.
 struct CanonicalOp {
   Op family() const { return family_of(op); }
 
@@ -55,16 +68,14 @@ struct CanonicalOp {
   std::optional<Ints> integers(Param parameter) const;
   // False if it is absent or unknown.
   bool flag(Param parameter) const { return number(parameter, 0).value_or(0) != 0; }
+  const DeclaredOutput& declared_output(size_t index) const;
   bool has_channels_last() const { return text(Param::kLayout).ends_with('C'); }
 
   Op op = Op::kUnknown;
   // In the operation's order, whatever the file's: data, weight, bias for any convolution.
   std::vector<Operand> operands;
-  // Those that are not absent. ops/resolved.h gives them in a form that is the same for all
-  // formats.
-  std::vector<std::pair<Param, Argument>> arguments;
-  std::vector<DeclaredOutput> outputs;  // Empty, or one for each output of the node.
-  uint32_t attribute_weights = 0;       // How many float32 weights it holds in attributes.
+  std::shared_ptr<const Settings> settings;  // Null if there are none.
+  uint32_t attribute_weights = 0;            // How many float32 weights it holds in attributes.
 };
 
 // Whether a node whose operation is opaque may have weights, and multiply by them.

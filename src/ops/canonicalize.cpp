@@ -1,6 +1,7 @@
 #include "ops/canonicalize.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "io/text.h"
@@ -54,8 +55,7 @@ Op exact_op(const CanonicalOp& op, const Node& node) {
   if (op.op == Op::kElementwise || op.op == Op::kReduce) {
     return member_named(op.op, node.title(), op.operands.size());
   }
-  const bool changes_type = !op.outputs.empty() && op.outputs[0].type;
-  return op.op == Op::kIdentity && changes_type ? Op::kCast : op.op;
+  return op.op == Op::kIdentity && op.declared_output(0).type ? Op::kCast : op.op;
 }
 
 ValueId input_at(const NodeContext& context, double position) {
@@ -89,14 +89,14 @@ void assign_roles(CanonicalOp& op, const NodeContext& context) {
   op.operands.push_back({residual, OperandRole::kResidual});
 }
 
-void declare_outputs(CanonicalOp& op, const ParsedEntry& entry, const ParsedEntry& lowered,
+void declare_outputs(Settings& settings, const ParsedEntry& entry, const ParsedEntry& lowered,
                      const NodeContext& context, size_t count) {
   const auto& types = lowered.gives(Param::kType) ? lowered.types : entry.types;
   const auto& shapes = lowered.gives(Param::kOutputs) ? lowered.shapes : entry.shapes;
   if (types.empty() && shapes.empty()) return;
-  op.outputs.resize(count);
+  settings.outputs.resize(count);
   for (size_t index = 0; index < count; ++index) {
-    DeclaredOutput& output = op.outputs[index];
+    DeclaredOutput& output = settings.outputs[index];
     if (!types.empty()) {
       output.type = types[std::min(index, types.size() - 1)].evaluate_type(context);
     }
@@ -107,14 +107,15 @@ void declare_outputs(CanonicalOp& op, const ParsedEntry& entry, const ParsedEntr
   }
 }
 
-void add_arguments(CanonicalOp& op, const ParsedEntry& entry, const ParsedEntry& lowered,
+void add_arguments(Settings& settings, const ParsedEntry& entry, const ParsedEntry& lowered,
                    const NodeContext& context) {
-  op.arguments.reserve(entry.parameters.size() + lowered.parameters.size());
   for (const ParsedEntry* source : {&entry, &lowered}) {
     for (const auto& [parameter, expression] : source->parameters) {
       if (source == &entry && lowered.gives(parameter)) continue;
       Argument given = expression.evaluate(context);
-      if (given.state != Argument::kAbsent) op.arguments.emplace_back(parameter, std::move(given));
+      if (given.state != Argument::kAbsent) {
+        settings.arguments.emplace_back(parameter, std::move(given));
+      }
     }
   }
 }
@@ -149,33 +150,50 @@ void ParsedEntry::add(Param parameter, const Datum& source) {
   }
 }
 
-const ParsedEntry& Canonicalizer::parsed(const Operator* schema) {
+Canonicalizer::KnownEntry& Canonicalizer::entry_for(const Operator* schema) {
   const auto [place, is_new] = entries_.try_emplace(schema);
+  ParsedEntry& parsed = place->second.parsed;
   if (is_new && schema) {
-    place->second.op = op_named(schema->kind);
-    add_all(place->second, schema->parameters.fields());
+    parsed.op = op_named(schema->kind);
+    add_all(parsed, schema->parameters.fields());
     for (const AttributeSchema& attribute : schema->attributes) {
       if (attribute.entry["weights"].as_int() == 1)
-        place->second.weight_attributes.push_back(attribute.name);
+        parsed.weight_attributes.push_back(attribute.name);
     }
   }
   return place->second;
 }
 
+// A model has few different settings, so this saves most of the memory that they would take.
+std::shared_ptr<const Settings> Canonicalizer::share_settings(KnownEntry& entry) const {
+  constexpr size_t kMostRecent = 8;
+  if (settings_.arguments.empty() && settings_.outputs.empty()) return nullptr;
+  for (const std::shared_ptr<const Settings>& earlier : std::views::reverse(entry.recent)) {
+    if (*earlier == settings_) return earlier;
+  }
+  if (entry.recent.size() == kMostRecent) entry.recent.erase(entry.recent.begin());
+  return entry.recent.emplace_back(std::make_shared<const Settings>(settings_));
+}
+
 CanonicalOp Canonicalizer::canonicalize(const Graph& graph, const NodeContext& context,
                                         size_t output_count) {
   const Operator* schema = context.node.schema;
-  const ParsedEntry& entry = parsed(schema);
+  KnownEntry& known = entry_for(schema);
+  const ParsedEntry& entry = known.parsed;
   const std::string_view kind = schema ? std::string_view(schema->kind) : "";
   OpSpec spec{.kind = std::string(kind)};
   if (lower_) lower_(graph, context.node, spec);
   ParsedEntry lowered;
   add_all(lowered, spec.parameters);
 
-  CanonicalOp op{.op = spec.kind == kind ? entry.op : op_named(spec.kind)};
-  add_arguments(op, entry, lowered, context);
+  settings_.arguments.clear();
+  settings_.outputs.clear();
+  add_arguments(settings_, entry, lowered, context);
+  declare_outputs(settings_, entry, lowered, context, output_count);
+
+  CanonicalOp op{.op = spec.kind == kind ? entry.op : op_named(spec.kind),
+                 .settings = share_settings(known)};
   add_operands(op, context);
-  declare_outputs(op, entry, lowered, context, output_count);
   op.op = exact_op(op, context.node);
   assign_roles(op, context);
   for (const std::string_view name : entry.weight_attributes) {
@@ -187,12 +205,18 @@ CanonicalOp Canonicalizer::canonicalize(const Graph& graph, const NodeContext& c
 
 void widen(CanonicalOp& op, const CanonicalOp& other) {
   if (op.op != other.op) op.op = op.family() == other.family() ? op.family() : Op::kUnknown;
-  for (auto& [parameter, given] : op.arguments) {
+  if (op.settings == other.settings) return;
+  Settings common = op.settings ? *op.settings : Settings();
+  for (auto& [parameter, given] : common.arguments) {
     if (given != other.argument(parameter)) given = {Argument::kUnknown};
   }
-  for (const auto& [parameter, given] : other.arguments) {
-    if (!op.has(parameter)) op.arguments.emplace_back(parameter, Argument{Argument::kUnknown});
+  if (other.settings) {
+    for (const auto& [parameter, given] : other.settings->arguments) {
+      if (!op.has(parameter))
+        common.arguments.emplace_back(parameter, Argument{Argument::kUnknown});
+    }
   }
+  op.settings = std::make_shared<const Settings>(std::move(common));
 }
 
 }  // namespace netloupe::ops

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <memory>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -34,10 +35,18 @@ class Canonicalizer {
   CanonicalOp canonicalize(const Graph& graph, const NodeContext& context, size_t output_count);
 
  private:
-  const ParsedEntry& parsed(const Operator* schema);
+  struct KnownEntry {
+    ParsedEntry parsed;
+    // Those of its latest nodes, for the next ones to share.
+    std::vector<std::shared_ptr<const Settings>> recent;
+  };
+
+  KnownEntry& entry_for(const Operator* schema);
+  std::shared_ptr<const Settings> share_settings(KnownEntry& entry) const;
 
   Lowering lower_;
-  std::unordered_map<const Operator*, ParsedEntry> entries_;
+  std::unordered_map<const Operator*, KnownEntry> entries_;
+  Settings settings_;  // Of the node at hand. Its memory is used again for the next.
 };
 
 // Keeps only what holds of another call of the same node too.

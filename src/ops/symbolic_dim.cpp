@@ -13,7 +13,8 @@ constexpr size_t kLongestName = 80;
 }  // namespace
 
 SymbolicDim operator*(const SymbolicDim& left, const SymbolicDim& right) {
-  if (left == 0 || right == 0) return 0;
+  if (left.factor == 0 || right.factor == 0) return 0;
+  if (!left.is_symbolic() && !right.is_symbolic()) return left.factor * right.factor;
   SymbolicDim result = left.factor * right.factor;
   if (result.is_unknown()) return result;
   result.symbols = left.symbols;
@@ -135,6 +136,7 @@ double Symbols::assumed(const SymbolicDim& dim) const {
 }
 
 bool Symbols::is_named(const SymbolicDim& dim) const {
+  if (dim.is_number()) return true;
   return !dim.is_unknown() && std::ranges::none_of(dim.symbols, [&](uint16_t symbol) {
     return symbol != 0 && symbols_[symbol].name.empty();
   });

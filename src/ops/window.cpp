@@ -1,5 +1,7 @@
 #include "ops/window.h"
 
+#include <numeric>
+
 namespace netloupe::ops {
 namespace {
 
@@ -72,7 +74,8 @@ std::optional<WeightAxes> filter_axes(const CanonicalOp& op, size_t rank) {
     (letter == 'O' ? axes.outputs : axes.inputs) = at_front ? first++ : --end;
     layout = layout.substr(at_front ? 1 : 0, layout.size() - 1);
   }
-  for (size_t axis = first; axis < end; ++axis) axes.spatial.push_back(axis);
+  axes.spatial.resize(end - first);
+  std::iota(axes.spatial.begin(), axes.spatial.end(), first);
   return axes;
 }
 

@@ -15,7 +15,8 @@ struct GraphInference {
   std::vector<ops::CanonicalOp> ops;  // By node.
   // By node, summed over the graph's calls. NaN if unknown; nothing if it was never reached.
   std::vector<std::optional<double>> macs;
-  std::vector<double> element_counts;  // By value; NaN if unknown.
+  // By value; NaN if unknown. Empty unless the batch is open, since the shapes then tell.
+  std::vector<double> elements_per_image;
 };
 
 struct Inference {

@@ -74,12 +74,11 @@ Count* mac_rule(Op op) {
 }
 
 Facts apply_rule(RuleContext& context, size_t output_count, Caller& caller) {
-  static const ops::DeclaredOutput kUndeclared;
   const CanonicalOp& op = context.op();
   if (op.op == Op::kUnknown) return Facts(output_count);
   Rule* rule = shape_rule(op.op);
   Findings findings{output_count, &caller};
-  const SymbolicDims shape = rule ? rule(context, findings) : context.fail();
+  SymbolicDims shape = rule ? rule(context, findings) : context.fail();
   Facts outputs = std::move(findings.outputs);
   const bool shape_is_shared = outputs.empty() && !context.failed();
   const bool has_types = !context.subgraphs().empty();
@@ -87,8 +86,7 @@ Facts apply_rule(RuleContext& context, size_t output_count, Caller& caller) {
 
   for (size_t index = 0; index < output_count; ++index) {
     Fact& output = outputs[index];
-    const ops::DeclaredOutput& declared =
-        index < op.outputs.size() ? op.outputs[index] : kUndeclared;
+    const ops::DeclaredOutput& declared = op.declared_output(index);
     output.type = declared.type.value_or(has_types ? output.type : context.operand(0).type);
     if (declared.shape.state != Argument::kAbsent) {
       if (index == 0) context.forget_contradiction();
@@ -96,7 +94,7 @@ Facts apply_rule(RuleContext& context, size_t output_count, Caller& caller) {
       output.shape.reset();
       if (declared.shape.has_numbers()) output.shape = declared.shape.numbers;
     } else if (shape_is_shared) {
-      output.shape = shape;
+      output.shape = index + 1 == output_count ? std::exchange(shape, {}) : shape;
       if (index == 0 && findings.elements && !context.has_fused_activation()) {
         output.set_elements(std::move(*findings.elements));
       }

@@ -120,7 +120,8 @@ class Walk final : public Caller {
       learn(graph_.inputs[index], index < arguments.size() ? arguments[index] : Fact());
     }
     if (id_ == 0) assume_one_image();
-    for (const NodeId id : topological_order(graph_)) visit(id);
+    mac_counts_.reserve(graph_.nodes.size());
+    for (const NodeId id : execution_order(graph_)) visit(id);
     --walks_.depth;
     state_.is_active = false;
 
@@ -329,16 +330,20 @@ class Walk final : public Caller {
 };
 
 void keep_what_calls_share(Walks& walks, GraphId id) {
-  const GraphState& state = walks.states[id];
+  GraphState& state = walks.states[id];
+  GraphInference& found = walks.inference.graphs[id];
   // What the other calls found need not hold for one that was never followed.
   const bool is_unsound = walks.missed_a_call && state.is_called && id != 0;
   if (state.walks < 2 && !is_unsound) return;
+  if (is_unsound) {
+    state.common.clear();
+    std::ranges::fill(found.macs, std::nullopt);
+  }
   Graph& graph = walks.model.graphs[id];
-  UndoLog& undo_log = walks.inference.graphs[id].undo_log;
-  undo_log.undo(graph);
-  undo_log.clear();
-  for (ValueId value = 0; value < state.common.size() && !is_unsound; ++value) {
-    undo_log.write(graph, value, state.common[value], walks.symbols);
+  found.undo_log.undo(graph);
+  found.undo_log.clear();
+  for (ValueId value = 0; value < state.common.size(); ++value) {
+    found.undo_log.write(graph, value, state.common[value], walks.symbols);
   }
 }
 
@@ -352,20 +357,11 @@ void walk_from(Walks& walks, GraphId id, const Facts& arguments) {
   }
 }
 
-void count_elements(Walks& walks, GraphId id) {
-  const Graph& graph = walks.model.graphs[id];
-  GraphInference& found = walks.inference.graphs[id];
-  const GraphState& state = walks.states[id];
-  const bool is_unsound = walks.missed_a_call && state.is_called && id != 0;
-  if (is_unsound) found.macs.assign(graph.nodes.size(), std::nullopt);
-  found.element_counts.reserve(graph.values.size());
-  for (ValueId value = 0; value < graph.values.size(); ++value) {
-    const auto count_in = [&](const Fact& fact) {
-      return fact.shape ? walks.symbols.assumed(product(*fact.shape)) : NAN;
-    };
-    found.element_counts.push_back(is_unsound || state.walks == 0
-                                       ? count_in(Fact(graph.values[value], walks.symbols))
-                                       : count_in(state.common[value]));
+void count_elements_per_image(Walks& walks, GraphId id) {
+  if (!walks.inference.is_per_image) return;
+  for (const Fact& fact : walks.states[id].common) {
+    walks.inference.graphs[id].elements_per_image.push_back(
+        fact.shape ? walks.symbols.assumed(product(*fact.shape)) : NAN);
   }
 }
 
@@ -390,7 +386,7 @@ Inference walk(Model& model, Symbols& symbols, const Facts& arguments) {
   }
   for (GraphId id = 0; id < count; ++id) {
     keep_what_calls_share(walks, id);
-    count_elements(walks, id);
+    count_elements_per_image(walks, id);
   }
   return std::move(walks.inference);
 }

@@ -74,6 +74,7 @@ struct Filters {
     if (!axes) return;
     outputs = (*shape)[axes->outputs];
     inputs = (*shape)[axes->inputs];
+    kernel.reserve(axes->spatial.size());
     for (const size_t axis : axes->spatial) kernel.push_back((*shape)[axis]);
     if (!axes->groups) return;
     groups = (*shape)[*axes->groups];
