@@ -33,11 +33,11 @@ size_t edit_distance(std::string_view left, std::string_view right) {
 std::string suggestion(std::string_view given, const std::vector<std::string_view>& names) {
   const std::string lower = lowercase(given.substr(0, 40));
   std::string_view best;
-  size_t least = 3;
+  size_t least = 2;
   for (const std::string_view name : names) {
     const bool is_abbreviation = lower.size() > 3 && name.starts_with(lower);
     const size_t distance = is_abbreviation ? 1 : edit_distance(lower, name);
-    if (distance >= least) continue;
+    if (distance > least || (distance == least && name.size() <= best.size())) continue;
     best = name;
     least = distance;
   }
