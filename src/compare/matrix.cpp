@@ -60,13 +60,17 @@ Floats read_one_stretch(const TensorReader& reader, Indexes& rows, Indexes& colu
 // A few columns at a time, so that transposing stays within the processor's cache.
 void gather(const Floats& numbers, const Indexes& rows, const Indexes& columns, Floats& out) {
   constexpr size_t kColumnsAtOnce = 8;
-  for (size_t first = 0; first < columns.size(); first += kColumnsAtOnce) {
-    const size_t end = std::min(first + kColumnsAtOnce, columns.size());
-    for (size_t row = 0; row < rows.size(); ++row) {
-      for (size_t column = first; column < end; ++column) {
-        out[row * columns.size() + column] =
-            numbers[static_cast<size_t>(rows[row] + columns[column])];
-      }
+  const double* source = numbers.data();
+  double* target = out.data();
+  const size_t width = columns.size();
+  for (size_t first = 0; first < width; first += kColumnsAtOnce) {
+    const size_t count = std::min(kColumnsAtOnce, width - first);
+    const uint64_t* offsets = columns.data() + first;
+    size_t place = first;
+    for (const uint64_t row : rows) {
+      const double* from = source + row;
+      for (size_t index = 0; index < count; ++index) target[place + index] = from[offsets[index]];
+      place += width;
     }
   }
 }
@@ -269,7 +273,9 @@ void WeightMatrix::read(const Indexes& rows, const Indexes& columns, Floats& out
   Indexes row_offsets = rows;
   for (uint64_t& offset : row_offsets) offset *= rows_.stride;
   Indexes column_offsets = columns;
-  for (uint64_t& offset : column_offsets) offset = column_offset(offset);
+  if (!is_contiguous(columns_)) {
+    for (uint64_t& offset : column_offsets) offset = column_offset(offset);
+  }
 
   if (is_run(column_offsets, 1) && is_run(row_offsets, columns.size())) {
     tensor.read_real(row_offsets.front() + column_offsets.front(), out);

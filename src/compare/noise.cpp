@@ -1,6 +1,7 @@
 #include "compare/noise.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "compare/affine.h"
@@ -12,6 +13,7 @@ namespace {
 // large one takes fewer reads.
 constexpr uint64_t kSmallTile = 1 << 15;
 constexpr uint64_t kLargeTile = 1 << 20;
+constexpr uint64_t kLeastColumnsAtOnce = 64;
 constexpr uint64_t kMostRowsAtOnce = 1 << 16;
 // A channel with less than this share of the mean energy is dead, and its noise means nothing.
 constexpr double kLeastLiveShare = 1e-6;
@@ -65,18 +67,37 @@ double Noise::snr_db() const { return decibels(signal, error); }
 
 void NoiseMeter::Sums::add(std::span<const double> left, std::span<const double> right,
                            const std::array<double, 2>& scales) {
-  Sums sums = *this;
-  for (size_t index = 0; index < left.size(); ++index) {
-    const double one = left[index] * scales[kLeft];
-    const double other = right[index] * scales[kRight];
-    sums.total[kLeft] += one;
-    sums.total[kRight] += other;
-    sums.energy[kLeft] += one * one;
-    sums.energy[kRight] += other * other;
-    sums.product += one * other;
-    sums.error += (one - other) * (one - other);
+  // Clang's portable vectors become SIMD in WebAssembly and natively.
+  using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+  Pair left_total{}, right_total{}, left_energy{}, right_energy{}, products{}, errors{};
+  const auto accumulate = [&] [[gnu::always_inline]] (Pair one, Pair other) {
+    left_total += one;
+    right_total += other;
+    left_energy += one * one;
+    right_energy += other * other;
+    products += one * other;
+    errors += (one - other) * (one - other);
+  };
+  const double left_scale = scales[kLeft];
+  const double right_scale = scales[kRight];
+  const double* ours = left.data();
+  const double* theirs = right.data();
+  for (const double* end = ours + left.size() / 2 * 2; ours != end; ours += 2, theirs += 2) {
+    Pair one;
+    Pair other;
+    std::memcpy(&one, ours, sizeof one);
+    std::memcpy(&other, theirs, sizeof other);
+    accumulate(one * left_scale, other * right_scale);
   }
-  *this = sums;
+  if (left.size() % 2 == 1) accumulate(Pair{*ours * left_scale, 0}, Pair{*theirs * right_scale, 0});
+
+  const auto sum = [](Pair pair) { return pair[0] + pair[1]; };
+  total[kLeft] += sum(left_total);
+  total[kRight] += sum(right_total);
+  energy[kLeft] += sum(left_energy);
+  energy[kRight] += sum(right_energy);
+  product += sum(products);
+  error += sum(errors);
 }
 
 NoiseMeter::NoiseMeter(AlignedWeights weights)
@@ -105,7 +126,7 @@ NoiseMeter::TileSize NoiseMeter::tile_size() const {
   const bool right_has_rows = weights_.matrices[kRight].has_contiguous_rows();
   if (!left_has_rows && !right_has_rows) {
     const uint64_t rows = std::min(row_count_, kMostRowsAtOnce);
-    return {rows, kLargeTile / rows};
+    return {rows, std::min(kLargeTile / rows, std::max(kSmallTile / rows, kLeastColumnsAtOnce))};
   }
   const uint64_t columns = std::min(weights_.columns(), kLargeTile / 4);
   const uint64_t elements = left_has_rows && right_has_rows ? kSmallTile : kLargeTile;

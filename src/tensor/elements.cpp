@@ -50,7 +50,19 @@ Stored load(std::span<const uint8_t> elements, size_t index) {
 
 template <class Stored>
 void widen(std::span<const uint8_t> elements, std::span<double> out) {
-  for (size_t index = 0; index < out.size(); ++index) {
+  constexpr size_t kLanes = 4;
+  using Narrow [[gnu::vector_size(kLanes * sizeof(Stored))]] = Stored;
+  using Wide [[gnu::vector_size(kLanes * sizeof(double))]] = double;
+  const uint8_t* from = elements.data();
+  double* to = out.data();
+  const size_t whole = out.size() / kLanes * kLanes;
+  for (size_t index = 0; index < whole; index += kLanes) {
+    Narrow narrow;
+    std::memcpy(&narrow, from + index * sizeof(Stored), sizeof narrow);
+    const Wide wide = __builtin_convertvector(narrow, Wide);
+    std::memcpy(to + index, &wide, sizeof wide);
+  }
+  for (size_t index = whole; index < out.size(); ++index) {
     out[index] = static_cast<double>(load<Stored>(elements, index));
   }
 }

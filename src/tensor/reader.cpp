@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "io/error.h"
@@ -112,7 +113,11 @@ void TensorReader::read(uint64_t first, std::span<uint8_t> out) const {
 }
 
 void TensorReader::read_numbers(uint64_t first, std::span<double> out) const {
-  Bytes elements(out.size() * byte_width(type()));
+  const size_t size = out.size() * byte_width(type());
+  const auto buffer = std::make_unique_for_overwrite<uint8_t[]>(size);
+  const std::span elements(buffer.get(), size);
+  // A vector would clear it byte by byte in a build for size.
+  std::memset(buffer.get(), 0, size);
   read(first, elements);
   to_numbers(type(), elements, out);
 }

@@ -313,8 +313,9 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const selection = target && { graph: explorer.graph, kind: target.kind, id: target.id };
     // A panel that opens may cover the node, which then has to be brought back into view.
     const drawn = this.panel !== null || target?.kind !== "node";
-    // In a comparison, a node shows with its match.
-    const keepPanel = explorer.compared !== null && target?.kind === "node";
+    // In a comparison, a node or a tensor of a file of weights shows with its match.
+    const keepPanel =
+      explorer.compared !== null && (target?.kind === "node" || explorer.model.tensors !== null);
     if (keepPanel) explorer.update({ panel: "compare" });
     explorer.select(selection, { drawn, keepPanel });
   }

@@ -77,7 +77,7 @@ function modeChips(explorer: Explorer) {
   return [
     trace &&
       chip(`Tracing ${trace.direction}`, "Stop tracing", () => explorer.update({ trace: null })),
-    heat && heat !== "verdict"
+    heat && !explorer.compared
       ? chip("Coloured by a column", "Back to categories", () => explorer.setHeat(null))
       : nothing,
   ];
