@@ -1,5 +1,5 @@
 // Runs clang-tidy on every unit of the native build, and skips those that it has already passed.
-//   node scripts/lib/tidy.ts CACHE_FOLDER
+//   node scripts/lib/tidy.ts CLANG_TIDY CACHE_FOLDER
 import { execFile, execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
@@ -13,7 +13,11 @@ interface Unit {
 }
 
 const build = path.resolve("build/native");
-const passed = process.argv[2] ?? path.join(build, "tidy");
+const [tidy = "", passed = ""] = process.argv.slice(2);
+const version = execFileSync(tidy, ["--version"]);
+// clang-tidy comes without the compiler's own headers, such as stddef.h.
+const resources = execFileSync("clang++", ["-print-resource-dir"], { encoding: "utf8" }).trim();
+const options = ["--quiet", "-p", build, `--extra-arg=-resource-dir=${resources}`];
 const units: Unit[] = JSON.parse(fs.readFileSync(`${build}/compile_commands.json`, "utf8"));
 
 /** Covers the rules, and every file of the project that the unit's object was made from. */
@@ -26,7 +30,7 @@ function fingerprint({ output }: Unit): string {
     .map((line) => path.resolve(build, line.trim()))
     .filter((file) => file.startsWith(process.cwd() + path.sep));
   if (files.length === 0) throw new Error(`${object} has not been built.`);
-  const hash = createHash("sha256").update(execFileSync("clang-tidy", ["--version"]));
+  const hash = createHash("sha256").update(version);
   for (const file of [".clang-tidy", ...files]) hash.update(fs.readFileSync(file));
   return hash.digest("hex");
 }
@@ -35,7 +39,7 @@ async function check(unit: Unit): Promise<void> {
   const stamp = path.join(passed, fingerprint(unit));
   if (fs.existsSync(stamp)) return;
   try {
-    await promisify(execFile)("clang-tidy", ["--quiet", "-p", build, unit.file]);
+    await promisify(execFile)(tidy, [...options, unit.file]);
     fs.writeFileSync(stamp, "");
   } catch (error) {
     console.log((error as { stdout?: string }).stdout || error);

@@ -62,12 +62,19 @@ void write_value(JsonWriter& json, const Value& value) {
   json.end_object();
 }
 
+// ORT files keep what subgraphs capture apart from a node's operands, and so does their JSON.
+bool is_listed_apart(const Port& port) { return port.implicit && port.name == "implicit_inputs"; }
+
 void write_ports(JsonWriter& json, std::string_view name, const std::vector<Port>& ports) {
   json.key(name).begin_array();
   for (const Port& port : ports) {
+    if (is_listed_apart(port)) continue;
     json.begin_object().field("name", port.name).field("values", port.values).end_object();
   }
   json.end_array();
+  for (const Port& port : ports) {
+    if (is_listed_apart(port)) json.field(port.name, port.values);
+  }
 }
 
 void write_node(JsonWriter& json, const Node& node) {

@@ -52,12 +52,12 @@ void capture_free_values(Graph& subgraph, GraphBuilder& enclosing, std::vector<V
   }
 }
 
-void add_captures(Node& node, std::vector<ValueId> captures) {
+void add_captures(Node& node, std::vector<ValueId> captures, const char* port_name) {
   if (captures.empty()) return;
   // Sibling subgraphs often capture the same value.
   std::ranges::sort(captures);
   captures.erase(std::ranges::unique(captures).begin(), captures.end());
-  node.inputs.push_back({.name = "captured", .values = std::move(captures), .implicit = true});
+  node.inputs.push_back({.name = port_name, .values = std::move(captures), .implicit = true});
 }
 
 void warn_of_free_values(const Graph& graph, ModelBuilder& model) {

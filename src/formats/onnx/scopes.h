@@ -15,7 +15,7 @@ void remove_initialized_inputs(Graph& graph);
 // enclosing graph. A name that this lacks too becomes free there, and so passes on outwards.
 void capture_free_values(Graph& subgraph, GraphBuilder& enclosing, std::vector<ValueId>& captures);
 // Gives the node an implicit port for what its subgraphs capture, if they do.
-void add_captures(Node& node, std::vector<ValueId> captures);
+void add_captures(Node& node, std::vector<ValueId> captures, const char* port_name = "captured");
 // For a graph that nothing encloses.
 void warn_of_free_values(const Graph& graph, ModelBuilder& model);
 

@@ -123,7 +123,7 @@ class GraphReader {
     if (!node.domain.empty() && !activation.empty()) node.activations.emplace_back(activation);
     Node& added = graph_.add_node(std::move(node), inputs, outputs);
     onnx::add_attribute_constants(added, graph_);
-    onnx::add_captures(added, std::move(captures));
+    onnx::add_captures(added, std::move(captures), "implicit_inputs");
   }
 
   // A Conv of another domain, such as one for channels-last data, is not ONNX's.
