@@ -24,7 +24,9 @@ class HostSource final : public Source {
 }  // namespace
 
 Range host_range(val source) {
-  return Range(cached_source(std::make_shared<HostSource>(std::move(source))));
+  const bool is_exact = source["isExact"].isTrue();
+  SourcePtr host = std::make_shared<HostSource>(std::move(source));
+  return Range(is_exact ? std::move(host) : cached_source(std::move(host)));
 }
 
 std::optional<Range> HostFolder::open(const std::string& path) const {

@@ -25,6 +25,9 @@ class Comparison {
   // on where a cancelled one stopped.
   std::unique_ptr<Job> weights_job();
 
+  // Replaces the rows with those that the same two models gave when they had their weights.
+  void restore(std::vector<api::ComparisonRow> saved);
+
   api::ComparisonSummary summary() const;
   // What has changed comes first, then what is left over, then the rest from the noisiest down.
   std::vector<api::ComparisonRow> list(uint32_t offset, uint32_t limit);
@@ -57,6 +60,7 @@ class Comparison {
   std::array<const Model*, 2> models_;
   std::array<LayerGraphs, 2> graphs_;
   std::vector<Row> rows_;
+  std::vector<api::ComparisonRow> saved_rows_;  // Restored rows view its labels.
   Changes ends_;
   bool is_related_ = true;
 

@@ -7,6 +7,7 @@ namespace netloupe {
 
 // The log holds one reference to this, and each live source another.
 struct CompanionLog::Use {
+  std::string path;
   uint64_t bytes = 0;
   bool was_read = false;
 };
@@ -16,6 +17,7 @@ class CompanionLog::LoggedSource final : public Source {
   LoggedSource(Range file, std::shared_ptr<Use> use)
       : file_(std::move(file)), use_(std::move(use)) {}
 
+  const std::string& path() const { return use_->path; }
   uint64_t size() const override { return file_.size(); }
 
   void read(uint64_t offset, std::span<uint8_t> out) const override {
@@ -38,8 +40,13 @@ std::optional<Range> CompanionLog::open(const std::string& path) const {
   }
   if (!file) return std::nullopt;
   std::shared_ptr<Use>& use = uses_[path];
-  if (!use) use = std::make_shared<Use>(file->size());
+  if (!use) use = std::make_shared<Use>(path, file->size());
   return Range(std::make_shared<LoggedSource>(std::move(*file), use));
+}
+
+std::optional<std::string> CompanionLog::path_of(const Source* source) {
+  const auto* companion = dynamic_cast<const LoggedSource*>(source);
+  return companion ? std::optional(companion->path()) : std::nullopt;
 }
 
 CompanionReport CompanionLog::report() const {

@@ -16,6 +16,7 @@ struct ComparedDocument::State {
   std::array<std::shared_ptr<const Inference>, 2> inferences;
   compare::Comparison comparison;
   std::unique_ptr<Job> weights_job = comparison.weights_job();
+  std::optional<api::ComparisonSummary> restored_summary;
 };
 
 void ComparedDocument::set_right(std::shared_ptr<Document> right) {
@@ -57,7 +58,17 @@ double ComparedDocument::compare_weights() {
   return job.progress();
 }
 
-api::ComparisonSummary ComparedDocument::summary() { return current().summary(); }
+api::ComparisonSummary ComparedDocument::summary() {
+  const compare::Comparison& comparison = current();
+  return state_->restored_summary ? *state_->restored_summary : comparison.summary();
+}
+
+void ComparedDocument::restore(const api::ComparisonSummary& summary,
+                               const std::vector<api::ComparisonRow>& rows) {
+  current().restore(rows);
+  state_->restored_summary = summary;
+  set_columns();
+}
 
 std::vector<api::ComparisonRow> ComparedDocument::list(uint32_t offset, uint32_t limit) {
   return current().list(offset, limit);

@@ -35,6 +35,8 @@ class ComparedDocument {
   std::optional<api::ComparedWeights> weights(uint32_t id, const api::WeightWindow& window);
   std::string text(bool all);
   std::string json();
+  // For a report without weights: what summary() and list() gave when it was made.
+  void restore(const api::ComparisonSummary& summary, const std::vector<api::ComparisonRow>& rows);
 
  private:
   struct State;

@@ -57,6 +57,7 @@ Document::Document(std::string name, const Range& file, const Folder& folder,
                    const api::OpenOptions& options)
     : name_(std::move(name)),
       file_bytes_(file.size()),
+      file_source_(file.source()),
       model_(open_model(name_, file, folder, options, companions_)) {}
 
 weights::WeightsView& Document::weights_view() {
@@ -221,6 +222,20 @@ void Document::set_inputs(const api::InputSizes& sizes) {
   columns_.model_changed();
   picture_.model_changed();
 }
+
+std::vector<api::WeightPlace> Document::locate_weights() const {
+  return netloupe::locate_weights(model_, file_source_);
+}
+
+void Document::touch_weight(GraphId graph, ValueId value) const {
+  netloupe::touch_weight(value_at(graph, value));
+}
+
+std::string Document::small_constants_text() const {
+  return netloupe::small_constants_text(model_);
+}
+
+void Document::leave_out_weights() { netloupe::leave_out_weights(model_); }
 
 TensorReader Document::reader_of(GraphId graph, ValueId value, bool dequantize,
                                  const Ints& slice) const {

@@ -11,6 +11,7 @@
 #include "deploy/deployment.h"
 #include "document/companion_log.h"
 #include "document/compared_document.h"
+#include "document/leave_out.h"
 #include "document/requests.h"
 #include "formats/reader/format.h"
 #include "io/job.h"
@@ -71,6 +72,12 @@ class Document {
   std::string layers_text(const api::LayerQuery& query);
   void set_inputs(const api::InputSizes& sizes);
 
+  // leave_out.h describes these.
+  std::vector<api::WeightPlace> locate_weights() const;
+  void touch_weight(GraphId graph, ValueId value) const;
+  std::string small_constants_text() const;
+  void leave_out_weights();
+
   // A job ends when a step is done or fails, or when it is cancelled.
   uint32_t start_job(const api::JobRequest& request);
   // A job too, but started apart, so that its code is fetched only for a profile.
@@ -95,6 +102,7 @@ class Document {
 
   std::string name_;
   uint64_t file_bytes_;
+  const Source* file_source_;  // Only to compare with: it may be gone.
   CompanionReport companions_;
   Model model_;
   overlay::Columns columns_{model_};

@@ -34,6 +34,11 @@ void list_methods(const auto& add) {
 
   add("elements", kMethod<&Document::elements>, "graph, value, window");
 
+  add("locateWeights", kMethod<&Document::locate_weights>, "");
+  add("touchWeight", kMethod<&Document::touch_weight>, "graph, value");
+  add("smallConstantsText", kMethod<&Document::small_constants_text>, "");
+  add("leaveOutWeights", kMethod<&Document::leave_out_weights>, "");
+
   add("columns", kMethodOf<&Document::columns, &overlay::Columns::describe>, "");
   add("layers", kMethod<&Document::layers>, "query");
   add("layersText", kMethod<&Document::layers_text>, "query");
@@ -72,6 +77,7 @@ void list_methods(const auto& add) {
       "side, graph, value");
   add("comparedParameters", kMethodOf<kCompared, &ComparedDocument::parameters>, "id");
   add("comparedWeights", kMethodOf<kCompared, &ComparedDocument::weights>, "id, window");
+  add("restoreComparison", kMethodOf<kCompared, &ComparedDocument::restore>, "summary, rows");
   add("comparisonText", kMethodOf<kCompared, &ComparedDocument::text>, "all");
   add("comparisonJson", kMethodOf<kCompared, &ComparedDocument::json>, "");
 

@@ -29,6 +29,8 @@ struct CompactSizes {
 
 // The keys come in any order, so any that only this format has will do.
 bool is_json_graph(const Range& file) {
+  const std::string start(trim(without_byte_order_mark(file.head(64))));
+  if (!start.empty() && !start.starts_with('{')) return false;
   const std::string head = file.head(size_t{1} << 16);
   return trim(without_byte_order_mark(head)).starts_with('{') &&
          (head.contains("\"network_platform\"") || head.contains("\"left_tensor_id\"") ||

@@ -3,6 +3,8 @@ import { messageOf } from "./errors.ts";
 
 export interface ByteSource {
   readonly size: number;
+  /** @internal The core then reads only the bytes that it needs, with no cache between. */
+  readonly isExact?: boolean;
   /** Fills all of `into`, or throws an Error that says why it can't. */
   read(offset: number, into: Uint8Array): void;
 }
@@ -72,6 +74,7 @@ export function sizeOf(pieces: Uint8Array[]): number {
 export function hostSource(source: ByteSource) {
   return {
     size: source.size,
+    isExact: source.isExact,
     tryRead(offset: number, into: Uint8Array): string {
       try {
         source.read(offset, into);

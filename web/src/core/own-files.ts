@@ -19,10 +19,17 @@ export type RelayReader = (
 export interface OwnFiles {
   /** The address of netloupe-worker.js, such as a blob: URL. */
   workerUrl: string;
+  /** "module" unless it is given. */
+  workerType?: WorkerType;
   /** Any other file of dist/, by its name. */
   read(name: string): Promise<ArrayBuffer>;
   /** Reads the models that have "relay:" addresses. */
   relay?: RelayReader;
+}
+
+export interface WorkerScript {
+  url: string;
+  type: WorkerType;
 }
 
 let supplied: OwnFiles | undefined;
@@ -37,8 +44,11 @@ export function relayReader(): RelayReader | undefined {
   return supplied?.relay;
 }
 
-export function workerUrl(): string {
-  if (supplied) return supplied.workerUrl;
+export function workerScript(): WorkerScript {
+  return { url: supplied?.workerUrl ?? servedWorkerUrl(), type: supplied?.workerType ?? "module" };
+}
+
+function servedWorkerUrl(): string {
   const script = new URL("./netloupe-worker.js", import.meta.url);
   if (script.origin === location.origin) return script.href;
   // A worker from another origin must be a blob that imports the real script.
@@ -54,6 +64,10 @@ async function download(url: URL): Promise<Response> {
   if (response?.ok) return response;
   const cause = response ? `HTTP ${response.status}` : "no connection, CORS or the page's policy";
   throw new Error(`netloupe's core could not be loaded from ${url} (${cause}).`);
+}
+
+export async function readOwnFile(url: URL): Promise<Blob> {
+  return (await download(url)).blob();
 }
 
 export async function compileOwnFile(url: URL, isGzipped: boolean): Promise<WebAssembly.Module> {

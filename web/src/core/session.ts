@@ -33,12 +33,13 @@ export class Session {
   readonly renderer: Renderer;
   /** @internal Every method of the core, which unlike this class may change between versions. */
   readonly document: Document;
+  /** @internal What it was opened with. */
+  readonly origin: { core: Core; file: ModelFile; options: OpenOptions };
   readonly #handle: DocumentHandle;
-  readonly #file: ModelFile;
 
   constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
     const { methods, handle } = openDocument(core, file, options);
-    this.#file = file;
+    this.origin = { core, file, options };
     this.document = methods;
     this.renderer = new Renderer(methods);
     this.stage = new Stage(this.renderer);
@@ -130,7 +131,7 @@ export class Session {
   /** Returns the job's number. It ends when a step is done or throws, or when it is cancelled. */
   startJob(request: JobRequest): number {
     // Weights that are saved or called healthy must not come from a damaged archive.
-    if (request.kind === "npy" || request.kind === "check") this.#file.verify?.();
+    if (request.kind === "npy" || request.kind === "check") this.origin.file.verify?.();
     return this.document.startJob(request);
   }
 

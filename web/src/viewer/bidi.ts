@@ -5,11 +5,13 @@ const CONTROLS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 const spelledOut = (control: string) => `\\u${control.charCodeAt(0).toString(16)}`;
 
+export const spellOutBidi = (text: string) => text.replace(CONTROLS, spelledOut);
+
 export function spellOutBidiControls(node: Node): void {
   // The picture sets each name apart by itself, and is too large to look through.
   if ((node as Element).matches?.(".nl-canvas")) return;
   if (node.nodeType === Node.TEXT_NODE) {
-    const shown = node.nodeValue?.replace(CONTROLS, spelledOut) ?? "";
+    const shown = spellOutBidi(node.nodeValue ?? "");
     if (shown !== node.nodeValue) node.nodeValue = shown;
   }
   for (let child = node.firstChild; child; child = child.nextSibling) spellOutBidiControls(child);

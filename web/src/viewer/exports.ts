@@ -89,6 +89,12 @@ export function saveExport(explorer: Explorer, format: ExportFormat): void {
   save(explorer, name, (options) => exportBlob(explorer, format, options));
 }
 
+export function saveReport(explorer: Explorer, hasWeights: boolean): void {
+  save(explorer, downloadName(explorer.stem, "html"), async (options) =>
+    (await import("../report/make.ts")).reportBlob(explorer, hasWeights, options),
+  );
+}
+
 /** The kind of job is also the file's extension. */
 export function saveJob(explorer: Explorer, request: JobRequest, stem: string): void {
   const name = downloadName(stem, request.kind);

@@ -3,7 +3,7 @@ import { proxy, type Remote, wrap } from "comlink";
 import { compileCore, compilePart } from "../core/downloads.ts";
 import { CrashError } from "../core/errors.ts";
 import { formats, likelyFormat } from "../core/formats.ts";
-import { relayReader } from "../core/own-files.ts";
+import { relayReader, type WorkerScript } from "../core/own-files.ts";
 import type { Session } from "../core/session.ts";
 import type { JobRequest } from "../core/types.ts";
 import { abortable, abortableRemote } from "../tasks/abort.ts";
@@ -33,16 +33,21 @@ export class CoreClient {
   readonly #lifetime = new AbortController();
   /** Aborts when the worker ends. Every call then rejects with its reason. */
   readonly signal = this.#lifetime.signal;
-  readonly #worker = new WorkerEndpoint();
+  readonly #worker: WorkerEndpoint;
   /** All that the worker offers. */
-  readonly host = abortableRemote(wrap<Host>(this.#worker), this.signal);
-  readonly session = this.host.session as unknown as RemoteSession;
-  readonly comparedSession = this.host.comparedSession as unknown as RemoteSession;
+  readonly host: Remote<Host>;
+  readonly session: RemoteSession;
+  readonly comparedSession: RemoteSession;
   readonly #started: Promise<void>;
   #onProgress: ((progress: Progress) => void) | undefined;
 
-  constructor() {
+  /** `script` is for another worker than the usual one. */
+  constructor(script?: WorkerScript) {
     const { signal } = this;
+    this.#worker = new WorkerEndpoint(script);
+    this.host = abortableRemote(wrap<Host>(this.#worker), signal);
+    this.session = this.host.session as unknown as RemoteSession;
+    this.comparedSession = this.host.comparedSession as unknown as RemoteSession;
     const onNotice = ({ data }: MessageEvent<Notice>) => {
       if (data.progress) this.#onProgress?.(data.progress);
       if (data.crash) this.close(new CrashError(data.crash));

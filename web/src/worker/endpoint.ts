@@ -1,11 +1,13 @@
 import type { Endpoint } from "comlink";
-import { workerUrl } from "../core/own-files.ts";
+import { type WorkerScript, workerScript } from "../core/own-files.ts";
 import { WAITING_WORKER } from "./head-start.ts";
+
+const startWorker = ({ url, type }: WorkerScript) => new Worker(url, { type, name: "netloupe" });
 
 function takeWorker(): Worker {
   const waiting: Worker | undefined = Reflect.get(globalThis, WAITING_WORKER);
   Reflect.deleteProperty(globalThis, WAITING_WORKER);
-  return waiting ?? new Worker(workerUrl(), { type: "module", name: "netloupe" });
+  return waiting ?? startWorker(workerScript());
 }
 
 /**
@@ -13,8 +15,12 @@ function takeWorker(): Worker {
  * every call that got no answer, which would keep the whole viewer from being collected.
  */
 export class WorkerEndpoint implements Endpoint {
-  readonly #worker = takeWorker();
+  readonly #worker: Worker;
   readonly #listening = new AbortController();
+
+  constructor(script?: WorkerScript) {
+    this.#worker = script ? startWorker(script) : takeWorker();
+  }
 
   postMessage(message: unknown, transfer: Transferable[] = []): void {
     this.#worker.postMessage(message, transfer);

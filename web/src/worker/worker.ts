@@ -23,34 +23,34 @@ function report(progress: Progress): void {
   notify({ progress });
 }
 
-class Host {
+export class Host {
   session: Session | undefined;
   comparedSession: Session | undefined;
   // The client calls start() first, and waits for it.
-  #core!: Core;
+  protected core!: Core;
   #loadPart!: PartLoader;
   #relay: Relay | undefined;
 
   async start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
     this.#relay = relay && new Relay(relay);
     this.#loadPart = loadPart;
-    this.#core = await instantiate(compiled);
-    this.#core.onCrash = (error) => notify({ crash: error.message });
+    this.core = await instantiate(compiled);
+    this.core.onCrash = (error) => notify({ crash: error.message });
   }
 
   /** Loads a format's part, or one of wasm/parts.json. */
   prepare(part: string): Promise<void> {
-    return providePart(this.#core, part, this.#loadPart);
+    return providePart(this.core, part, this.#loadPart);
   }
 
   /** Calls from the page go through this. Host's own async methods must use it for a session's. */
   withParts<Result>(call: () => Result, method = ""): Promise<Result> {
-    const loadingParts = (attempt: () => Result) => withParts(this.#core, this.#loadPart, attempt);
+    const loadingParts = (attempt: () => Result) => withParts(this.core, this.#loadPart, attempt);
     return this.#relay ? this.#relay.withBytes(method, call, loadingParts) : loadingParts(call);
   }
 
   warmUp(): void {
-    warmUp(this.#core);
+    warmUp(this.core);
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
@@ -58,14 +58,14 @@ class Host {
     const operators = await Promise.all(
       (request.operators ?? []).map((table) => this.#readTable(table)),
     );
-    const { session, choices } = await this.#openSession(request.files, operators);
+    const { session, choices } = await this.openSession(request.files, operators);
     const profile = request.profile ? await this.#loadProfile(session, request.profile) : null;
     if (request.target) {
       const { name, json: text } = await this.#readTable(request.target);
       await this.withParts(() => session.document.setTarget(name, text));
     }
     const compared = request.compare?.length
-      ? (await this.#openSession(request.compare, operators)).session
+      ? (await this.openSession(request.compare, operators)).session
       : undefined;
     if (compared) session.compareWith(compared);
     this.session?.close();
@@ -80,8 +80,12 @@ class Host {
     };
   }
 
+  protected wholeFile(source: FileSource) {
+    return wholeFile(source, { report() {}, relay: this.#relay });
+  }
+
   async #readTable(source: FileSource): Promise<OperatorTable> {
-    const { name, bytes } = await wholeFile(source, { report() {}, relay: this.#relay });
+    const { name, bytes } = await this.wholeFile(source);
     return { name, json: new TextDecoder().decode(readBytes(bytes)) };
   }
 
@@ -91,19 +95,17 @@ class Host {
     return this.withParts(() => session.loadProfile(file));
   }
 
-  #openSession(sources: FileSource[], operators: OperatorTable[]) {
-    return new Opening(this.#core, { report, relay: this.#relay }).open(sources, async (model) => {
+  protected openSession(sources: FileSource[], operators: OperatorTable[]) {
+    return new Opening(this.core, { report, relay: this.#relay }).open(sources, async (model) => {
       await this.prepare(model.format);
-      return new Session(this.#core, model, { operators });
+      return new Session(this.core, model, { operators });
     });
   }
 }
 
-export type { Host };
-
-self.addEventListener("message", ({ data }: MessageEvent<Expectation>) => {
-  if (data.expected) expectModel(rawUrl(data.expected));
-});
-
-const host = new Host();
-expose(callingThrough(host, (call, method) => host.withParts(call, method)));
+export function exposeHost(host: Host): void {
+  self.addEventListener("message", ({ data }: MessageEvent<Expectation>) => {
+    if (data.expected) expectModel(rawUrl(data.expected));
+  });
+  expose(callingThrough(host, (call, method) => host.withParts(call, method)));
+}

@@ -1,6 +1,7 @@
-import { command } from "../command.ts";
+import { command, UsageError } from "../command.ts";
 import { openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, write } from "../output.ts";
+import { reportHelp, reportOption, wantsReport, writeReport } from "../report.ts";
 
 export const compare = command({
   name: "compare",
@@ -10,6 +11,7 @@ export const compare = command({
   options: {
     ...readingOptions,
     ...outputOption,
+    ...reportOption,
     "right-input": { type: "string", multiple: true },
     "right-entry": { type: "string" },
     json: { type: "boolean" },
@@ -18,9 +20,12 @@ export const compare = command({
   help: [
     "--all                      List every layer that is not identical, with all that differs",
     "--right-input, --right-entry   As --input and --entry, which apply to LEFT, for RIGHT",
+    ...reportHelp,
   ],
 
   async run([leftFile, rightFile], flags) {
+    const isReport = wantsReport(flags);
+    if (isReport && flags.json) throw new UsageError("--json can't be written to an .html file.");
     const left = await openModel(leftFile, flags);
     const right = await openModel(rightFile, {
       ...flags,
@@ -34,6 +39,7 @@ export const compare = command({
     if (!document.comparison().passes) process.exitCode = 3;
     printWarnings(left.session);
     printWarnings(right.session);
+    if (isReport) return writeReport([left, right], flags);
     const report = flags.json ? document.comparisonJson() : document.comparisonText(!!flags.all);
     await write(flags.output, [report], [...left.inputs, ...right.inputs]);
   },

@@ -1,10 +1,12 @@
 import path from "node:path";
 import { svgPieces } from "../../picture/export.ts";
 import type { ExportRequest } from "../../picture/types.ts";
+import { DETAILS } from "../../viewer/attributes.ts";
 import { choice, command, type Flags, UsageError } from "../command.ts";
 import { chosenGraph, graphOption, openModel, printWarnings, readingOptions } from "../model.ts";
 import { outputOption, requiredOutput, write } from "../output.ts";
 import { addProfile, chosenColumn, profileHelp, profileOption, profileText } from "../profile.ts";
+import { reportHelp, reportOption, wantsReport, writeReport } from "../report.ts";
 import { addTarget, targetHelp, targetOption, targetText } from "../target.ts";
 
 const drawingOptions = {
@@ -35,11 +37,17 @@ function exportRequest(flags: Flags<typeof drawingOptions>): Omit<ExportRequest,
   };
 }
 
+function reportAttributes({ theme, options = {} }: Omit<ExportRequest, "graph">, graph: number) {
+  const { direction, groups, simplify } = options;
+  const show = DETAILS.filter((detail) => options[detail]).join(" ") || "none";
+  return { theme, direction, groups, simplify, show, graph: graph > 0 ? `#${graph}` : "" };
+}
+
 export const render = command({
   name: "render",
   operands: ["FILE"],
   usage: "-o OUT.svg",
-  summary: "Draw the graph",
+  summary: "Draw the graph, or write a report to send",
   options: {
     ...readingOptions,
     ...graphOption,
@@ -47,6 +55,7 @@ export const render = command({
     ...drawingOptions,
     ...profileOption,
     ...targetOption,
+    ...reportOption,
   },
   help: [
     "--theme light|dark                --direction vertical|horizontal",
@@ -55,12 +64,17 @@ export const render = command({
     "--heat parameters|weight-bytes|macs|output-bytes|live-bytes|dtype|device",
     profileHelp,
     targetHelp,
+    ...reportHelp,
   ],
 
   async run([file], flags) {
     const output = requiredOutput("render", flags.output);
     if (/\.(png|jpe?g|pdf)$/i.test(output)) {
       throw new UsageError(`render writes SVG, not ${path.extname(output)}.`);
+    }
+    const isReport = wantsReport(flags);
+    if (isReport && flags.heat) {
+      throw new UsageError("--heat is for SVG. In a report, the reader chooses the colours.");
     }
     const request = exportRequest(flags);
     const model = await openModel(file, flags);
@@ -72,7 +86,8 @@ export const render = command({
     const heat = chosenColumn(session, "heat", flags.heat);
     const overlay = heat ?? profile?.columns[0] ?? (target ? "target" : undefined);
     const graph = chosenGraph(session, flags.graph) ?? 0;
-    await write(output, svgPieces(session.renderer, { ...request, graph, overlay }), inputs);
+    if (isReport) await writeReport([model], flags, reportAttributes(request, graph));
+    else await write(output, svgPieces(session.renderer, { ...request, graph, overlay }), inputs);
     if (profile) console.error(profileText(profile).trim());
     if (target) console.error(targetText(target).trim());
     printWarnings(session);

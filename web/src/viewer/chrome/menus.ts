@@ -1,7 +1,8 @@
 import { html } from "lit/html.js";
+import { isPacked } from "../../report/contents.ts";
 import type { ExportFormat } from "../api.ts";
 import { DETAILS, type Detail, toggleDetail } from "../attributes.ts";
-import { saveExport } from "../exports.ts";
+import { saveExport, saveReport } from "../exports.ts";
 import { openFiles } from "../opening.ts";
 import { segmented } from "../panels/components.ts";
 import { toSource } from "../sources.ts";
@@ -32,6 +33,14 @@ export function fileMenu(viewer: Viewer) {
   const exports = (Object.keys(EXPORTS) as ExportFormat[]).map((format) =>
     item(EXPORTS[format], () => explorer && saveExport(explorer, format)),
   );
+  const { src = [], compare = [] } = viewer.state.model?.sources ?? {};
+  // A model that came in a report has no files to make another one of.
+  const reports = [...src, ...compare].some(isPacked)
+    ? []
+    : [
+        item("Export report", () => explorer && saveReport(explorer, false)),
+        item("Export report with weights", () => explorer && saveReport(explorer, true)),
+      ];
   return html`
     ${item("Open files…", () => viewer.chooseModel("files"))}
     ${item("Open folder…", () => viewer.chooseModel("folder"))}
@@ -45,7 +54,7 @@ export function fileMenu(viewer: Viewer) {
     ${item("Add profile…", () => viewer.addFiles("profile"))}
     ${item("Add target…", () => viewer.addFiles("target"))}
     ${item("Add operator table…", () => viewer.addFiles("operators"))}
-    <hr />${exports}<hr />
+    <hr />${exports}${reports}<hr />
     ${item("Keyboard shortcuts", () => viewer.showPanel("help"))}`;
 }
 
