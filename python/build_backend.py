@@ -20,7 +20,8 @@ else:
     import tomli as tomllib
 
 ROOT = Path(__file__).resolve().parent.parent
-ONLY_FOR_NODE = {"cli.js", "core.js"}
+# Two are for Node. A service worker would answer for the next server on the same port.
+LEFT_OUT = {"cli.js", "core.js", "service-worker.js"}
 WHEEL = "Wheel-Version: 1.0\nGenerator: netloupe\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -50,7 +51,7 @@ def _entry_points(project: dict[str, Any]) -> str:
 def _package_files() -> dict[str, bytes]:
     files = {f"netloupe/{file.name}": file for file in (ROOT / "python/netloupe").iterdir()}
     for file in [*(ROOT / "dist").iterdir(), ROOT / "src/formats/formats.json"]:
-        if file.name not in ONLY_FOR_NODE:
+        if file.name not in LEFT_OUT:
             files[f"netloupe/static/{file.name}"] = file
     return {name: file.read_bytes() for name, file in sorted(files.items()) if file.is_file()}
 

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build, type InlineConfig, type Plugin } from "vite";
+import { appConstants, withFormats, writeManifest } from "./lib/app.ts";
 import { noticesText, recordPackages } from "./lib/notices.ts";
 import { writeParts, writePartUrls } from "./lib/parts.ts";
 
@@ -55,7 +56,7 @@ const chunks = {
 async function bundle(
   input: string,
   name: string,
-  { isSplit, ...extra }: InlineConfig & { isSplit?: boolean } = {},
+  { isSplit, format, ...extra }: InlineConfig & { isSplit?: boolean; format?: "iife" } = {},
 ): Promise<void> {
   await build({
     configFile: false,
@@ -89,6 +90,7 @@ async function bundle(
         input: at(input),
         preserveEntrySignatures: input.endsWith(".html") ? false : "strict",
         output: {
+          format,
           entryFileNames: name,
           assetFileNames: "page[extname]",
           ...(isSplit ? chunks : { codeSplitting: false }),
@@ -103,16 +105,27 @@ writePartUrls();
 fs.rmSync(at("dist"), { recursive: true, force: true });
 await bundle("web/src/netloupe.ts", "netloupe.js", { isSplit: true });
 // It may run from a blob: URL, against which no name can be resolved.
-await bundle("web/src/inline.ts", "inline.js", { define: { "import.meta.url": '"netloupe:/"' } });
+const fromMemory = { define: { "import.meta.url": '"netloupe:/"' } };
+await bundle("web/src/inline.ts", "inline.js", fromMemory);
+await bundle("web/src/report/page.ts", "netloupe-report.js", fromMemory);
+await bundle("web/src/report/worker.ts", "netloupe-report-worker.js", {
+  define: { ...fromMemory.define, "import.meta": "{}" },
+  format: "iife",
+});
 await bundle("web/src/notebook/widget.ts", "notebook.js");
-await bundle("web/src/worker/worker.ts", "netloupe-worker.js");
+await bundle("web/src/worker/main.ts", "netloupe-worker.js");
 await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/src/page/head-start.ts", "head-start.js");
 await bundle("web/index.html", "page.js", {
   publicDir: "public",
-  plugins: [pageUsesWidget, withHeadStart(at("dist/head-start.js"))],
+  plugins: [pageUsesWidget, withFormats, withHeadStart(at("dist/head-start.js"))],
 });
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 writeParts();
 fs.writeFileSync(at("dist/netloupe-notices.txt"), noticesText());
+writeManifest();
+await bundle("web/src/app/service-worker.ts", "service-worker.js", {
+  define: appConstants(),
+  format: "iife",
+});

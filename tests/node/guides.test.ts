@@ -19,12 +19,14 @@ function stepsOf(guide: string) {
     });
 }
 
-for (const guide of ["slow-layers.md", "gate.md"]) {
+for (const guide of ["converter.md", "slow-layers.md", "gate.md"]) {
   test(`the commands of ${guide} do what it says`, (t) => {
     const profiles = ["trace.json", "eval_perf.txt", "error_analysis.txt"];
     const at = scratch(t, {
       "model.onnx": residualBlock(),
       "any_size.onnx": residualBlock([1, 8, "height", "width"]),
+      "sample.onnx": fs.readFileSync(path.join(root, "web/public/sample.onnx")),
+      "sample.tflite": fs.readFileSync(path.join(root, "web/public/sample.tflite")),
       "npu.txt": "Conv\nRelu\nAdd\n",
       ...Object.fromEntries(profiles.map((name) => [name, profileSample(name)])),
     });

@@ -2,6 +2,7 @@
 import "../netloupe.ts";
 import type { NetloupeViewer } from "../netloupe.ts";
 import { syncAddress } from "./address.ts";
+import { actAsApp } from "./app.ts";
 import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
 
 const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
@@ -12,6 +13,7 @@ const pairLink = document.querySelector("#sample-pair") as HTMLAnchorElement;
 
 restorePreferences(viewer);
 syncAddress(viewer);
+actAsApp(viewer);
 
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {

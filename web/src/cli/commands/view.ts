@@ -24,6 +24,9 @@ function isHidden(file: string, folder: string): boolean {
   return steps.some((step) => step.startsWith(".") && step !== "..");
 }
 
+/** A service worker would outlive this server, and answer for the next one on its port. */
+const NOT_SERVED = ["cli.js", "core.js", "service-worker.js"];
+
 /** The files to serve, by address. */
 class Site extends Map<string, ServedFile> {
   /** Returns the address. */
@@ -35,7 +38,7 @@ class Site extends Map<string, ServedFile> {
 
   addPage(): void {
     for (const entry of fs.readdirSync(import.meta.dirname, { withFileTypes: true })) {
-      if (!entry.isFile() || entry.name === "cli.js" || entry.name === "core.js") continue;
+      if (!entry.isFile() || NOT_SERVED.includes(entry.name)) continue;
       const file = path.join(import.meta.dirname, entry.name);
       this.add(entry.name === "index.html" ? "" : entry.name, file, false);
     }
