@@ -10,6 +10,8 @@ const widgetFiles = [
   "netloupe.js",
   "netloupe.wasm",
   "netloupe-worker.js",
+  "netloupe-report.js",
+  "netloupe-report-worker.js",
   "netloupe-notices.txt",
   ...partNames.map((part) => `netloupe-${part}.bin`),
 ].sort();
@@ -38,9 +40,11 @@ test("npx netloupe render and netloupe/core draw the same picture", async ({ pro
 
 test("the widget's files can be copied, or found by name", async ({ project }) => {
   await npx(project, "netloupe", "assets", "site/widget");
-  expect(readdirSync(join(project, "site/widget"))).toEqual(widgetFiles);
+  // The viewer's chunks come along too, under names that the bundler chooses.
+  const copied = readdirSync(join(project, "site/widget"));
+  expect(copied).toEqual(expect.arrayContaining(widgetFiles));
   const require = createRequire(join(project, "index.js"));
-  for (const name of widgetFiles) {
+  for (const name of copied) {
     const copy = readFileSync(join(project, "site/widget", name));
     expect(copy.equals(readFileSync(require.resolve(`netloupe/${name}`))), name).toBe(true);
   }
