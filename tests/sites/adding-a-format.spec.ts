@@ -1,4 +1,5 @@
-// Follows docs/guides/adding-a-format.md word for word, in a copy of the sources.
+// Follows docs/guides/adding-a-format.md word for word, in a copy of the sources. After
+// scripts/test, ccache has most of what that compiles.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
