@@ -79,7 +79,7 @@ struct CsvRequest {
   NETLOUPE_RECORD(CsvRequest, kind, query)
 };
 
-// Work that is done in turns, so that other calls get through between them.
+// Work that is done in steps, so that other calls get through between them.
 using JobRequest = std::variant<StatisticsRequest, NpyRequest, ImageRequest, CheckRequest,
                                 JsonRequest, CsvRequest>;
 

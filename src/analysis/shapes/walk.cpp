@@ -205,11 +205,11 @@ class Walk final : public Caller {
 
     node_ = &node;
     calls_.assign(node.subgraphs.size(), std::nullopt);
-    const ops::NodeContext sources{node, call_site_, node.operands(), facts_, walks_.symbols};
-    CanonicalOp op = walks_.canonicalizer.canonicalize(graph_, sources, results.size());
-    shape_constant(op, sources.inputs);
-    learn_outputs(id, results, RuleContext(op, sources));
-    count_macs(id, results, RuleContext(op, sources));
+    const ops::NodeContext context{node, call_site_, node.operands(), facts_, walks_.symbols};
+    CanonicalOp op = walks_.canonicalizer.canonicalize(graph_, context, results.size());
+    shape_constant(op, context.inputs);
+    learn_outputs(id, results, RuleContext(op, context));
+    count_macs(id, results, RuleContext(op, context));
     finish_calls();
     if (state_.walks == 0) {
       found_.ops[id] = std::move(op);

@@ -1,6 +1,6 @@
-// Walks protobuf messages where they lie in a file:
-// https://protobuf.dev/programming-guides/encoding/ Only the heads of fields are read, so weights
+// Walks protobuf messages where they lie in a file. Only the heads of fields are read, so weights
 // stay in the file, at any depth and any offset.
+// https://protobuf.dev/programming-guides/encoding/
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// What a reader is given, and what it offers. docs/architecture.md walks through adding one.
+// What a reader is given, and what it offers. To write one, see docs/guides/adding-a-format.md.
 #pragma once
 
 #include <optional>

@@ -36,7 +36,7 @@ class ReportHost extends Host {
     return opened;
   }
 
-  /** Packs what is open. `inputs` are the sizes that the reader gave the first model. */
+  /** Packs what is open. `inputs` are the sizes that the user gave the first model. */
   async pack(hasWeights: boolean, inputs: InputSizes): Promise<PackedModels> {
     await Promise.all(methodParts.map((part) => this.prepare(part)));
     await this.withParts(() => this.session?.setInputs(inputs));

@@ -22,17 +22,17 @@ interface Plan {
   wholeUpTo: number;
 }
 
-const kibibyte = 2 ** 10;
-const mebibyte = 2 ** 20;
-const modelPlan: Plan = { firstPiece: 4 * mebibyte, wholeUpTo: 32 * mebibyte };
+const KIBIBYTE = 2 ** 10;
+const MEBIBYTE = 2 ** 20;
+const MODEL_PLAN: Plan = { firstPiece: 4 * MEBIBYTE, wholeUpTo: 32 * MEBIBYTE };
 /** A header, and then nothing but weights. The core would read a file of up to 8 MiB whole. */
-const headerPlan: Plan = { firstPiece: 256 * kibibyte, wholeUpTo: 8 * mebibyte };
+const HEADER_PLAN: Plan = { firstPiece: 256 * KIBIBYTE, wholeUpTo: 8 * MEBIBYTE };
 /** Nobody may ever look at it, so little more than its size is needed. */
-const companionPlan: Plan = { firstPiece: 4 * kibibyte, wholeUpTo: 0 };
+const COMPANION_PLAN: Plan = { firstPiece: 4 * KIBIBYTE, wholeUpTo: 0 };
 
 function planFor(url: string, role: "model" | "companion"): Plan {
-  if (/\.(safetensors|gguf)$/i.test(nameOf(url))) return headerPlan;
-  return role === "model" ? modelPlan : companionPlan;
+  if (/\.(safetensors|gguf)$/i.test(nameOf(url))) return HEADER_PLAN;
+  return role === "model" ? MODEL_PLAN : COMPANION_PLAN;
 }
 
 function contentLength(response: Response): number {
@@ -135,7 +135,7 @@ export class Downloader {
   async #fromWhole(url: string, response: Response, plan: Plan): Promise<ByteSource> {
     const size = contentLength(response);
     // Another origin hides Content-Encoding, so the length may be that of a compressed transfer.
-    const canWait = plan === companionPlan && response.type === "basic" && size > mebibyte;
+    const canWait = plan === COMPANION_PLAN && response.type === "basic" && size > MEBIBYTE;
     if (!canWait) return this.#receiveAll(response);
     await response.body?.cancel();
     return this.#keepInPlace(new RemoteFile(url, size, response, this.#traffic), new Uint8Array());
@@ -162,7 +162,7 @@ export class Downloader {
       return this.#keepInPlace(
         file,
         head,
-        plan === modelPlan ? millisecondsPerByte * size : undefined,
+        plan === MODEL_PLAN ? millisecondsPerByte * size : undefined,
       );
     }
     if (!isExpected) this.#traffic.expect(size - head.length);
