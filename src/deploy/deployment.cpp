@@ -94,7 +94,7 @@ std::optional<double> supported_mac_share(const TargetFit& fit,
   double supported = 0;
   double all = 0;
   for (GraphId graph = 0; graph < costs.size(); ++graph) {
-    for (NodeId node = 0; node < costs[graph].size(); ++node) {
+    for (NodeId node = 0; node < fit.support[graph].size(); ++node) {
       const Support support = fit.support[graph][node];
       if (support == Support::kFolded) continue;
       const std::optional<uint64_t>& macs = costs[graph][node].macs;
@@ -135,7 +135,7 @@ void Deployment::add_memory_column() {
   if (std::exchange(has_memory_column_, true)) return;
   const auto cell = [this](GraphId graph, NodeId node) {
     const auto& [use, step_of] = memory_of(graph);
-    if (step_of[node] == kNone) return overlay::Cell();
+    if (node >= step_of.size() || step_of[node] == kNone) return overlay::Cell();
     const uint64_t bytes = use.live_bytes[step_of[node]];
     return overlay::Cell{.amount = bytes,
                          .note = use.peak_bytes ? "" : "≥ " + byte_size_text(bytes)};
@@ -176,7 +176,10 @@ void Deployment::set_target(const std::string& name, const std::string& text) {
   target_name_ = name;
   fit_.reset();
   const auto cell = [this](GraphId graph, NodeId node) {
-    return overlay::Cell{.category = std::to_underlying(fit()->support[graph][node])};
+    // A file of weights has no nodes, and its columns are asked for a cell per tensor.
+    const std::vector<Support>& support = fit()->support[graph];
+    return overlay::Cell{
+        .category = std::to_underlying(node < support.size() ? support[node] : Support::kFolded)};
   };
   // In the order of Support.
   columns_.set({.key = "target",

@@ -69,6 +69,9 @@ void use(Document& document) {
       if (tensor && tensor->unavailable.empty()) elements += count;
     }
     if (id >= kMostGraphsDrawn || is_weight_file(document.model())) continue;
+    seam::to_json(document.deployment().memory({.graph = id}));
+    seam::to_json(
+        document.deployment().cut({.graph = id, .from = graph.inputs, .to = graph.outputs}));
     draw(document, {id, {.attributes = true, .names = true, .groups = view::GroupsMode::kNone}});
     const api::SceneOptions folded{.direction = api::FlowDirection::kHorizontal,
                                    .groups = view::GroupsMode::kAll,
@@ -82,6 +85,8 @@ void use(Document& document) {
     allowing_errors([&] { document.tokenizer().find_tokens("a", 0, 10); });
   }
   seam::to_json(document.describe_model());
+  document.deployment().set_target("npu.txt", "Conv CONV_2D Convolution int8 Add");
+  seam::to_json(document.deployment().target());
   document.summary();
   document.search("a", 0, 10);
   document.layers_text({.sort = "macs"});

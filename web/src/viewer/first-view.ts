@@ -20,9 +20,9 @@ function firstPanel(
   return isRoomy || !(info.graphs[0]?.nodes || info.tensors) ? "model" : null;
 }
 
-function firstHeat({ compared, profile, sources }: ReadModel): string | null {
+function firstHeat({ info, compared, profile, sources }: ReadModel): string | null {
   if (compared) return "verdict";
-  return profile?.columns[0] ?? (sources.target?.length ? "target" : null);
+  return profile?.columns[0] ?? (sources.target?.length && info.graphs[0]?.nodes ? "target" : null);
 }
 
 /** When the model opens again with other files, the user's panel stays unless they have one. */
