@@ -51,7 +51,10 @@ test("the command's report says that weights are left out, and keeps text as tex
   page,
 }) => {
   const model = save("<i>&.onnx", dense(7.25));
-  await openReport(page, reportOf("render", model, "--names", "--input", "x=5,8"));
+  const target = save("npu.txt", Buffer.from("MatMul\n"));
+  const flags = ["--names", "--input", "x=5,8", "--target", target];
+  await openReport(page, reportOf("render", model, ...flags));
+  await expect(page.getByText("1 of 2", { exact: true })).toBeVisible();
   await expect(page).toHaveTitle("<i>&.onnx · netloupe");
   await expect(page.locator("footer")).toContainText("The weights are left out of this report.");
   await expect(node(page, "</script>")).toBeVisible();

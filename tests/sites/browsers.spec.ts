@@ -1,7 +1,11 @@
 // The main flows in Firefox and WebKit, with real clicks and keys.
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { test as base, expect as quickExpect, sample } from "../browser/fixtures.ts";
 import { branching, diamond } from "../browser/models.ts";
+import { distFolder } from "../browser/server.ts";
 import { publish } from "../browser/user.ts";
 import type { Driver, Point } from "./drivers/driver.ts";
 import { startFirefox } from "./drivers/firefox.ts";
@@ -15,7 +19,7 @@ const all = (selector: string) => `[...${VIEWER}.shadowRoot.querySelectorAll('${
 
 async function visit(driver: Driver, url: string) {
   await driver.visit(url);
-  await expect.poll(() => driver.evaluate(`Boolean(${VIEWER}.shadowRoot)`)).toBe(true);
+  await expect.poll(() => driver.evaluate(`Boolean(${VIEWER}?.shadowRoot)`)).toBe(true);
   await driver.evaluate(`(window.errors = [], onerror = (message) => errors.push(message),
     onunhandledrejection = ({ reason }) => errors.push(String(reason)), null)`);
 }
@@ -67,6 +71,14 @@ for (const [name, start] of Object.entries({ Firefox: startFirefox, WebKit: star
 
     await click(driver, "[data-tab=layers]");
     await text(driver, ".panel-body tbody").toMatch(/Conv.*MaxPool/s);
+  });
+
+  test(`${name} opens a report from the disk`, async ({ driver }, info) => {
+    const report = info.outputPath("report.html");
+    const pair = ["sample.onnx", "sample.tflite"].map((file) => join(distFolder, file));
+    spawnSync(process.execPath, [join(distFolder, "cli.js"), "compare", ...pair, "-o", report]);
+    await visit(driver, pathToFileURL(report).href);
+    await text(driver, ".panel-body").toContain("input channels are reversed");
   });
 
   test(`${name} follows a link, and works by keyboard`, async ({ driver, site }) => {

@@ -39,8 +39,7 @@ export function encodePacked({ manifest, bytes }: PackedModel): Blob {
   return new Blob([JSON.stringify(manifest), "\n", bytes]);
 }
 
-export async function decodePacked(blob: Blob): Promise<PackedModel> {
-  const all = new Uint8Array(await blob.arrayBuffer());
+export function decodePacked(all: Uint8Array<ArrayBuffer>): PackedModel {
   const lineEnd = all.indexOf("\n".charCodeAt(0));
   const manifest = JSON.parse(new TextDecoder().decode(all.subarray(0, lineEnd)));
   return { manifest, bytes: all.subarray(lineEnd + 1) };

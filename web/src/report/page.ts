@@ -2,59 +2,55 @@
 import { messageOf } from "../core/errors.ts";
 import { NetloupeViewer, supplyOwnFiles } from "../inline.ts";
 import {
+  IN_REPORT,
   NOTICES,
-  PACKED_TYPE,
   PAGE_SCRIPT,
   type ReportRole,
   SETTINGS,
   type Settings,
+  STAND_IN_TYPE,
   WORKER_SCRIPT,
 } from "./contents.ts";
-import { decodeEmbedded, type EmbeddedFiles, WORKER_FILES } from "./embedded.ts";
 
 const main = document.querySelector("main") as HTMLElement;
 
-const files: EmbeddedFiles = {};
-for (const element of document.querySelectorAll<HTMLElement>("script[data-file]")) {
-  const key = element.dataset.file ?? "";
-  files[key] = [...(files[key] ?? []), element.textContent];
-}
+const download = async (url: string) => (await fetch(url)).blob();
 
 async function read(key: string): Promise<Blob> {
-  if (key !== PAGE_SCRIPT) return decodeEmbedded(files[key]);
   // It is needed to make a report of another model from here.
-  const { src } = document.querySelector("script[src]") as HTMLScriptElement;
-  return (await fetch(src)).blob();
+  if (key === PAGE_SCRIPT) {
+    return download((document.querySelector("script[src]") as HTMLScriptElement).src);
+  }
+  const elements = [...document.querySelectorAll(`script[data-file="${key}"]`)];
+  const pieces = elements.map(({ textContent }) => download(`data:;base64,${textContent}`));
+  const packed = new Blob(await Promise.all(pieces));
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
 }
 
-async function workerScript(): Promise<Blob> {
-  const parts = Object.entries(files).filter(([name]) => name.endsWith(".bin"));
-  const prelude = `self.${WORKER_FILES} = ${JSON.stringify(Object.fromEntries(parts))};\n`;
-  return new Blob([prelude, await read(WORKER_SCRIPT)], { type: "text/javascript" });
+async function readForWorker(key: string) {
+  const bytes = new Uint8Array(await (await read(key)).arrayBuffer());
+  return { bytes, size: bytes.length, version: "" };
 }
 
 async function start(): Promise<void> {
-  const { names, attributes, annotations }: Settings = JSON.parse(
-    await (await read(SETTINGS)).text(),
-  );
-  const fileOf = async (role: ReportRole, type = "") => {
-    const name = names[role];
-    return name === undefined ? undefined : new File([await read(role)], name, { type });
-  };
-  const [script, notices, model, compare, profile, target] = await Promise.all([
-    workerScript(),
+  const [settings, worker, notices] = await Promise.all([
+    read(SETTINGS),
+    read(WORKER_SCRIPT),
     read(NOTICES),
-    fileOf("src", PACKED_TYPE),
-    fileOf("compare", PACKED_TYPE),
-    fileOf("profile"),
-    fileOf("target"),
   ]);
+  const { names, attributes, annotations }: Settings = JSON.parse(await settings.text());
+  const script = new Blob([`self.${IN_REPORT} = true;\n`, worker], { type: "text/javascript" });
+  const fileOf = (role: ReportRole) => {
+    const name = names[role];
+    return name === undefined ? undefined : new File([], name, { type: STAND_IN_TYPE + role });
+  };
   document.querySelector("footer a")?.setAttribute("href", URL.createObjectURL(notices));
   supplyOwnFiles({
     workerUrl: URL.createObjectURL(script),
     // Chromium starts no module worker from a blob on a file:// page.
     workerType: "classic",
     read: async (name) => (await read(name)).arrayBuffer(),
+    relay: readForWorker,
   });
 
   const viewer = new NetloupeViewer();
@@ -62,8 +58,13 @@ async function start(): Promise<void> {
   for (const [name, text] of Object.entries(attributes)) if (text) viewer.setAttribute(name, text);
   viewer.annotations = annotations ?? null;
   main.replaceChildren(viewer);
+  const others = {
+    compare: fileOf("compare"),
+    profile: fileOf("profile"),
+    target: fileOf("target"),
+  };
   // The viewer shows a failure itself.
-  viewer.open(model as File, { compare, profile, target }).catch(() => {});
+  viewer.open(fileOf("src") as File, others).catch(() => {});
 }
 
 start().catch((error) => {

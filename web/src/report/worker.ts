@@ -1,28 +1,34 @@
 // The worker that makes reports and the one that runs in them, so that the usual one stays small.
 import { compilePart } from "../core/downloads.ts";
-import { readBytes } from "../core/files.ts";
+import { memorySource, readBytes } from "../core/files.ts";
 import { type RelayReader, supplyOwnFiles } from "../core/own-files.ts";
 import { methodParts } from "../core/part-names.ts";
 import type { PartLoader } from "../core/parts.ts";
 import type { Session } from "../core/session.ts";
 import type { InputSizes, OperatorTable } from "../core/types.ts";
-import type { FileSource, OpenedModels, OpenRequest } from "../worker/protocol.ts";
+import type { FileSource, OpenedModels, OpenRequest, Progress } from "../worker/protocol.ts";
 import { exposeHost, Host } from "../worker/worker.ts";
-import { isPacked } from "./contents.ts";
-import { decodeEmbedded, type EmbeddedFiles, WORKER_FILES } from "./embedded.ts";
+import { IN_REPORT, roleInReport } from "./contents.ts";
 import type { NamedBlob } from "./html.ts";
 import { type PackedModels, packModels } from "./pack.ts";
 import { decodePacked, type Manifest, openPacked } from "./packed.ts";
 
 class ReportHost extends Host {
   readonly #manifests = new WeakMap<Session, Manifest>();
+  #page: RelayReader | undefined;
 
   override start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
-    const files: EmbeddedFiles | undefined = Reflect.get(self, WORKER_FILES);
-    if (!files) return super.start(compiled, loadPart, relay);
-    const read = async (name: string) => (await decodeEmbedded(files[name])).arrayBuffer();
+    if (!Reflect.has(self, IN_REPORT)) return super.start(compiled, loadPart, relay);
+    this.#page = relay;
+    const read = async (name: string) => (await this.#fromPage(name)).buffer;
     supplyOwnFiles({ workerUrl: location.href, read });
-    return super.start(compiled, compilePart, relay);
+    return super.start(compiled, compilePart);
+  }
+
+  async #fromPage(name: string): Promise<Uint8Array<ArrayBuffer>> {
+    const piece = await this.#page?.(name, 0, Number.MAX_SAFE_INTEGER);
+    if (!piece) throw new Error(`This report is damaged: it lacks ${name}.`);
+    return piece.bytes;
   }
 
   override async open(request: OpenRequest): Promise<OpenedModels> {
@@ -51,10 +57,16 @@ class ReportHost extends Host {
     return { name, blob: new Blob([readBytes(bytes)]) };
   }
 
+  protected override async wholeFile(source: FileSource, onProgress?: (now: Progress) => void) {
+    const role = roleInReport(source);
+    if (!role || "url" in source) return super.wholeFile(source, onProgress);
+    return { name: source.path, bytes: memorySource(await this.#fromPage(role)) };
+  }
+
   protected override async openSession(sources: FileSource[], added: OperatorTable[]) {
-    const [source] = sources;
-    if (!isPacked(source)) return super.openSession(sources, added);
-    const packed = await decodePacked(source.blob);
+    const role = roleInReport(sources[0]);
+    if (!role) return super.openSession(sources, added);
+    const packed = decodePacked(await this.#fromPage(role));
     const { name, format, options, hasWeights } = packed.manifest;
     await this.prepare(format);
     const operators = [...(options.operators ?? []), ...added];

@@ -80,8 +80,8 @@ export class Host {
     };
   }
 
-  protected wholeFile(source: FileSource) {
-    return wholeFile(source, { report() {}, relay: this.#relay });
+  protected wholeFile(source: FileSource, onProgress: typeof report = () => {}) {
+    return wholeFile(source, { report: onProgress, relay: this.#relay });
   }
 
   async #readTable(source: FileSource): Promise<OperatorTable> {
@@ -90,7 +90,7 @@ export class Host {
   }
 
   async #loadProfile(session: Session, source: FileSource): Promise<ProfileInfo | null> {
-    const file = await wholeFile(source, { report, relay: this.#relay });
+    const file = await this.wholeFile(source, report);
     report({ phase: "read", loaded: 0, total: null });
     return this.withParts(() => session.loadProfile(file));
   }

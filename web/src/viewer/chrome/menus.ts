@@ -1,5 +1,5 @@
 import { html } from "lit/html.js";
-import { isPacked } from "../../report/contents.ts";
+import { roleInReport } from "../../report/contents.ts";
 import type { ExportFormat } from "../api.ts";
 import { DETAILS, type Detail, toggleDetail } from "../attributes.ts";
 import { saveExport, saveReport } from "../exports.ts";
@@ -35,7 +35,7 @@ export function fileMenu(viewer: Viewer) {
   );
   const { src = [], compare = [] } = viewer.state.model?.sources ?? {};
   // A model that came in a report has no files to make another one of.
-  const reports = [...src, ...compare].some(isPacked)
+  const reports = [...src, ...compare].some(roleInReport)
     ? []
     : [
         item("Export report", () => explorer && saveReport(explorer, false)),
