@@ -138,7 +138,7 @@ LayerTable layer_table(const Model& model, overlay::Columns& columns, const Laye
   LayerTable table{.lists_tensors = is_weight_file(model)};
   table.rows =
       table.lists_tensors ? select_tensors(model.graphs[0], query) : select_rows(model, query);
-  table.is_per_image = costs_are_per_image(model);
+  table.is_per_image = !table.lists_tensors && costs_are_per_image(model);
   for (const overlay::ColumnPtr& column : columns.all()) {
     if (column->is_in_table) table.columns.push_back(column);
   }
