@@ -57,7 +57,7 @@ test("traces upstream and downstream of a node", async ({ page }) => {
   await button(page, "Upstream").click();
   await expect.poll(dimmed).toEqual(["Mul", "Tanh"]);
   await button(page, "Downstream").click();
-  await expect.poll(dimmed).toEqual(["Conv", "Relu", "Tanh"]);
+  await expect.poll(dimmed).toEqual(["Conv3×3, 3→4", "Relu", "Tanh"]);
   await button(page, "Stop tracing").click();
   await expect.poll(dimmed).toEqual([]);
 });
@@ -79,7 +79,7 @@ test("opens a long graph at its input, and jumps along an edge to the far end", 
 }) => {
   await openPage(page, chain(200));
   await button(panel(page, "Model"), "v0").click();
-  await expect(page.locator(".canvas-area").getByText("v0")).toBeInViewport();
+  await expect(page.locator(".canvas-area").getByText("v0", { exact: true })).toBeInViewport();
   await expect(node(page, "Add")).not.toBeInViewport();
   await button(page, "Jump to the other end").click();
   await expect(node(page, "Add")).toBeInViewport();

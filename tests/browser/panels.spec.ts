@@ -164,12 +164,13 @@ test("the weight check can be cancelled, and started again", async ({ page }) =>
 
 test("a model's text stays text, in the panels and in download names", async ({ page }) => {
   const name = '../<img src="x">模型\u202e.exe';
+  const shown = name.replace("\u202e", "\\u202e");
   await openPage(page, custom(name));
   await node(page, "Warp").getByText("Warp").click();
-  await expect(fact(panel(page, "Node"), "Name")).toHaveText(name);
+  await expect(fact(panel(page, "Node"), "Name")).toHaveText(shown);
   await expect(fact(panel(page, "Node"), "note")).toContainText("<img src=");
   await expect(page.locator(".frame img")).toHaveCount(0);
-  await button(page, name).click();
+  await button(page, shown).click();
   const saved = await downloaded(page, () => button(page, "Save .npy").click());
   expect(saved.name).toBe("img_src_x_模型_exe.npy");
 });

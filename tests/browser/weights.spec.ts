@@ -41,7 +41,7 @@ test("Find, Layers, Check and the tokenizer work on it", async ({ page }) => {
   await expect(page.locator(".panel-body")).toContainText("25 tensors");
 
   await button(page, "Tokenizer").click();
-  await expect(page.locator("pre")).toHaveText("<|user|>\n{{ content }}");
+  await expect(page.locator(".template")).toHaveText("<|user|>\n{{ content }}");
   await page.getByLabel("Search the vocabulary").fill("TOKEN1199");
   await expect(page.locator(".tokens tr")).toHaveText(["1199token1199"]);
 });

@@ -65,7 +65,10 @@ for (const format of formats) {
   test(`${format}: inspect, render and check`, () => {
     assert.equal(inspect(convnet(format)).format, format);
     assert.match(netloupe("inspect", convnet(format)).stdout, /Inputs\n.*×.*\n[\s\S]*Total/);
-    assert.match(netloupe("render", convnet(format), "-o", "-").stdout, /<svg[\s\S]*>Conv/i);
+    assert.match(
+      netloupe("render", convnet(format), "-o", "-").stdout,
+      /<svg[\s\S]*>(Fused)?Conv/i,
+    );
     assert.match(netloupe("check", convnet(format)).stdout, /findings? in [1-9]\d* tensors/);
   });
 }
@@ -86,9 +89,10 @@ test("layers follows --input", (t) => {
   const model = scratch(t, { "a.onnx": dense })("a.onnx");
   const row = (...flags: string[]) =>
     netloupe("layers", model, "--csv", ...flags).stdout.split("\r\n")[1];
-  assert.equal(row(), "0,0,dense,MatMul,,batchx3,true,6,24,,");
+  // An open batch counts as one image: 2×3 products, and 3 float32 outputs.
+  assert.equal(row(), "0,0,dense,MatMul,,batchx3,true,6,24,6,12");
   assert.equal(row("--input", "x=5,2"), "0,0,dense,MatMul,,5x3,true,6,24,30,60");
-  assert.match(netloupe("layers", model).stdout, /MACs: the total lacks 1 of 1 nodes/);
+  assert.match(netloupe("layers", model).stdout, /per image/);
 });
 
 test("check exits 3 on findings", (t) => {

@@ -78,7 +78,7 @@ test("opening, drawing, refusing and closing models leaves memory flat", async (
   });
   // Large enough that one leak in ten would outgrow the memory's slack.
   const heavy = oneWeightModel({ dims: [1024, 1024], values: new Float32Array(2 ** 20) });
-  const cut = heavy.subarray(0, -100);
+  const cut = heavy.subarray(0, 12);
   const models = [heavy, ...formats.map((format) => fs.readFileSync(convnet(format)))];
   let afterFirstRounds = 0;
   for (let round = 0; round < 20; round++) {
@@ -144,8 +144,8 @@ test("page links become raw links", () => {
   assert.equal(nameOf("https://a.example/%E6%A8%A1+100%.onnx?x=1"), "模+100%.onnx");
 });
 
-test("a companion's address stays below the model's", () => {
+test("a companion's address stays below the model's, and keeps its query", () => {
   const beside = (path: string) => neighbourUrl("https://a.example/m/a.onnx?key=1", path);
-  assert.equal(beside("%2e%2e/w?#"), "https://a.example/m/%252e%252e/w%3F%23");
-  assert.equal(beside("sub/w"), "https://a.example/m/sub/w");
+  assert.equal(beside("%2e%2e/w?#"), "https://a.example/m/%252e%252e/w%3F%23?key=1");
+  assert.equal(beside("sub/w"), "https://a.example/m/sub/w?key=1");
 });
