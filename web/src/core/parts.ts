@@ -28,7 +28,9 @@ export async function providePart(core: Core, part: string, load: PartLoader): P
   if (sectionText(module, "build") !== sectionText(core.module, "build")) {
     throw new Error(`netloupe-${part}.bin is of another version of netloupe. Reload the page.`);
   }
+  if (core.parts.has(part)) return;
   await WebAssembly.instantiate(module, { core: core.instance.exports });
+  // Two calls may have asked for it at once.
   if (core.parts.has(part)) return;
   for (const name of sectionText(module, "assets").split(" ").filter(Boolean)) {
     core.provideAsset(name, WebAssembly.Module.customSections(module, name)[0] as ArrayBuffer);

@@ -1,26 +1,31 @@
-// Runs inside index.html, before any other file has arrived. It starts the worker, and for a link
-// the downloads of the model and of its likely reader, which would otherwise each wait for the one
-// before. The page works without it, as under a Content-Security-Policy that forbids inline scripts.
+// Runs inside index.html, before any other file has arrived. It starts the worker and the core, and
+// for a link the model and its likely reader, which would otherwise each wait for the one before.
+// The page works without it, as under a Content-Security-Policy that forbids inline scripts.
+import { compileOnce, shareCompiled } from "../core/compiled.ts";
 import { likelyFormat } from "../core/formats.ts";
-import { type Expectation, WAITING_WORKER } from "../worker/head-start.ts";
+import { type HeadStart, WAITING_WORKER } from "../worker/head-start.ts";
 
-function preload(href: string): void {
-  const link = document.createElement("link");
-  Object.assign(link, { rel: "preload", as: "fetch", crossOrigin: "anonymous", href });
-  document.head.append(link);
-}
+const besidePage = (name: string) => new URL(name, location.href);
 
-if (location.protocol !== "file:") {
+async function start(): Promise<void> {
   const worker = new Worker("netloupe-worker.js", { type: "module", name: "netloupe" });
+  const tell = (message: HeadStart) => worker.postMessage(message);
   Reflect.set(globalThis, WAITING_WORKER, worker);
   worker.addEventListener("error", () => Reflect.deleteProperty(globalThis, WAITING_WORKER));
-  preload("netloupe.wasm");
+  shareCompiled();
+  const core = compileOnce(besidePage("netloupe.wasm"), { isGzipped: false });
 
   const link = new URLSearchParams(location.search).get("url");
-  if (link && URL.canParse(link, location.href)) {
-    const url = new URL(link, location.href);
-    worker.postMessage({ expected: url.href } satisfies Expectation);
-    const format = likelyFormat(url.pathname);
-    if (format) preload(`netloupe-${format}.bin`);
-  }
+  if (!link) return;
+  const url = besidePage(link);
+  tell({ expected: url.href });
+  // Otherwise the start screen would be painted, and flash by.
+  document.documentElement.classList.add("opening-link");
+  const format = likelyFormat(url.pathname);
+  if (!format) return;
+  const reader = compileOnce(besidePage(`netloupe-${format}.bin`), { isGzipped: true });
+  tell({ code: { core: await core, format, reader: await reader } });
 }
+
+// The viewer meets any failure again, and reports it.
+if (location.protocol !== "file:") start().catch(() => {});

@@ -6,6 +6,9 @@ let pixel: OffscreenCanvasRenderingContext2D | null | undefined;
 
 /** Red, green, blue and alpha, from 0 to 255. Painting it lets the browser do the parsing. */
 function channelsOf(color: string): number[] {
+  // Most computed colours have this form, and a canvas is slow to make.
+  const plain = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(color);
+  if (plain) return [...plain.slice(1).map(Number), 255];
   pixel ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!pixel) return [0, 0, 0, 0];
   pixel.clearRect(0, 0, 1, 1);

@@ -1,12 +1,13 @@
 // Numbers and names as the panels and the command show them.
 import type { GraphSummary, Scalar, ValueSummary } from "../core/types.ts";
 
-const grouped = new Intl.NumberFormat("en");
 const threeDigits = (value: number) => Number(value.toPrecision(3));
 
 /** A count with every digit, such as 138,357,544. */
 export function exact(count: Scalar): string {
-  return grouped.format(count as number);
+  // Not Intl.NumberFormat, whose first use takes longer than opening a small model.
+  const [whole = "", ...fraction] = String(count).split(".");
+  return [whole.replace(/\B(?=(\d{3})+$)/g, ","), ...fraction].join(".");
 }
 
 function scaled(amount: Scalar, base: number, units: string[]): string {

@@ -8,7 +8,7 @@ import type { Session } from "../core/session.ts";
 import type { JobRequest } from "../core/types.ts";
 import { abortable, abortableRemote } from "../tasks/abort.ts";
 import { WorkerEndpoint } from "./endpoint.ts";
-import type { Expectation } from "./head-start.ts";
+import type { HeadStart } from "./head-start.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
 import type { Host } from "./worker.ts";
 
@@ -95,7 +95,7 @@ export class CoreClient {
 
   /** Starts the downloads of a model and of its likely reader, whose format it returns. */
   #expect(source: FileSource): string | undefined {
-    if ("url" in source) this.#worker.postMessage({ expected: source.url } satisfies Expectation);
+    if ("url" in source) this.#worker.postMessage({ expected: source.url } satisfies HeadStart);
     const format = likelyFormat("url" in source ? new URL(source.url).pathname : source.path);
     if (format) compilePart(format).catch(() => {});
     return format;

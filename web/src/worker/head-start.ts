@@ -3,7 +3,9 @@
 /** The global under which the page leaves a worker for the viewer to take. */
 export const WAITING_WORKER = Symbol.for("netloupe.worker");
 
-/** A message that has the worker ask for a model at once, while the core is still on its way. */
-export interface Expectation {
+/** Messages that give a worker something to do before it is asked to open a model. */
+export interface HeadStart {
+  /** The model's address, which it asks for at once. */
   expected?: string;
+  code?: { core: WebAssembly.Module; format: string; reader: WebAssembly.Module };
 }

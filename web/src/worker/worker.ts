@@ -7,7 +7,7 @@ import { type PartLoader, providePart, withParts } from "../core/parts.ts";
 import { Session } from "../core/session.ts";
 import type { OperatorTable, ProfileInfo } from "../core/types.ts";
 import { callingThrough } from "./calling-through.ts";
-import type { Expectation } from "./head-start.ts";
+import type { HeadStart } from "./head-start.ts";
 import { rawUrl } from "./links.ts";
 import { Opening, wholeFile } from "./opening.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
@@ -30,12 +30,27 @@ export class Host {
   protected core!: Core;
   #loadPart!: PartLoader;
   #relay: Relay | undefined;
+  #instantiating: Promise<void> | undefined;
 
   async start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
     this.#relay = relay && new Relay(relay);
     this.#loadPart = loadPart;
-    this.core = await instantiate(compiled);
-    this.core.onCrash = (error) => notify({ crash: error.message });
+    await this.#instantiate(compiled);
+  }
+
+  /** It may come before start(), or after. */
+  async startAhead({ core, format, reader }: NonNullable<HeadStart["code"]>): Promise<void> {
+    await this.#instantiate(core);
+    await providePart(this.core, format, async () => reader);
+  }
+
+  #instantiate(compiled: WebAssembly.Module): Promise<void> {
+    this.#instantiating ??= instantiate(compiled).then((core) => {
+      this.core = Object.assign(core, {
+        onCrash: (error: Error) => notify({ crash: error.message }),
+      });
+    });
+    return this.#instantiating;
   }
 
   /** Loads a format's part, or one of wasm/parts.json. */
@@ -104,8 +119,9 @@ export class Host {
 }
 
 export function exposeHost(host: Host): void {
-  self.addEventListener("message", ({ data }: MessageEvent<Expectation>) => {
+  self.addEventListener("message", ({ data }: MessageEvent<HeadStart>) => {
     if (data.expected) expectModel(rawUrl(data.expected));
+    if (data.code) host.startAhead(data.code).catch(() => {});
   });
   expose(callingThrough(host, (call, method) => host.withParts(call, method)));
 }
