@@ -32,4 +32,9 @@ if(EMSCRIPTEN)
   foreach(library layout scene simplify view)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endforeach()
+
+  # These scan gigabytes, and little of them is in the code that every visitor downloads.
+  foreach(library check compare tensor)
+    target_compile_options(${library} PRIVATE $<$<CONFIG:MinSizeRel>:-O2>)
+  endforeach()
 endif()

@@ -120,7 +120,7 @@ class MemoryCounter {
     }
     const Graph& graph = model_.graphs[id];
     const Value& value = graph.values[unknown];
-    const std::string cause = cat("the size of ", in_quotes(value.name), " is unknown");
+    std::string cause = cat("the size of ", in_quotes(value.name), " is unknown");
     if (value.producer == kNone) return cause;
     return cat(cause, " after ", printable(graph.nodes[value.producer].title()));
   }

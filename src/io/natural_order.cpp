@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <compare>
 #include <tuple>
 
 namespace netloupe {
@@ -28,7 +29,7 @@ bool precedes_naturally(std::string_view left, std::string_view right) {
   std::string_view right_rest = right;
   while (!left_rest.empty() && !right_rest.empty()) {
     const auto order = key(take_token(left_rest)) <=> key(take_token(right_rest));
-    if (order != 0) return order < 0;
+    if (std::is_neq(order)) return std::is_lt(order);
   }
   return left_rest.empty() == right_rest.empty() ? left < right : left_rest.empty();
 }

@@ -44,7 +44,7 @@ class LayerInformation {
     if (!(entry.time_us >= 0)) return std::nullopt;
     const auto is_name = [](std::string_view cell) { return cell.contains(':'); };
     const auto name = std::ranges::find_if(cells.begin() + time_, cells.end(), is_name);
-    if (name != cells.end()) entry.name = trim({name->data(), line.data() + line.size()});
+    if (name != cells.end()) entry.name = trim(line.substr(name->data() - line.data()));
     return entry;
   }
 

@@ -49,7 +49,7 @@ std::optional<Entry> read_operator_row(std::string_view line, size_t figure_coun
   if (run.size() < figure_count) return std::nullopt;
 
   Entry entry;
-  entry.type = without_separators({line.data(), run.front().data()});
+  entry.type = without_separators(line.substr(0, run.front().data() - line.data()));
   read_operator_name(
       without_separators({run.back().data() + run.back().size(), line.data() + line.size()}),
       entry);

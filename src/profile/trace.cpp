@@ -28,7 +28,9 @@ class RangeStream {
   char Peek() const { return next_ < page_.size() ? static_cast<char>(page_[next_]) : '\0'; }
   char Take() {
     const char letter = Peek();
-    if (next_ < page_.size() && ++next_ == page_.size()) refill();
+    if (next_ == page_.size()) return letter;
+    ++next_;
+    if (next_ == page_.size()) refill();
     return letter;
   }
   size_t Tell() const { return static_cast<size_t>(position()); }

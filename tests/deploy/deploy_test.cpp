@@ -150,8 +150,7 @@ TEST(Target, ReadsTheListHoweverItIsTyped) {
   Opened block = residual_block();
   for (const char* list : {
            "dense float32\nrelu int8\nadd",
-           "\xEF\xBB\xBF# Our NPU\r\n\r\n  DENSE: fp32, int8\r\nRe_LU (INT8)  # not "
-           "float\r\nAdd\r\n",
+           "\xEF\xBB\xBF# Our NPU\r\n\r\n  DENSE: fp32, int8\r\nRe_LU (INT8)  # no f32\r\nAdd\r\n",
            "dense;float32\rrelu;int8\radd;\r",
            "| dense | float |\n| relu | i8 |\n|---|---|\n- add",
            "{\"add\": [],\n \"dense\": [\n\"float32\"\n],\n \"relu\": [\"int8\"]}",

@@ -93,8 +93,8 @@ std::vector<std::string> activation_names(const Context& context, const Message&
 }
 
 template <class Items>
-Datum unless_empty(Items items) {
-  return items.empty() ? Datum() : Datum(std::move(items));
+Datum unless_empty(const Items& items) {
+  return items.empty() ? Datum() : Datum(items);
 }
 
 // Null where the file has nothing.

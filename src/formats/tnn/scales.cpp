@@ -71,7 +71,7 @@ Quantization weight_quantization(const Node& node, const Ints& dims, const Quant
     return own;
   }
 
-  const Quantization misfit{.scheme = "its scale includes the input's, whose channels don't fit"};
+  Quantization misfit{.scheme = "its scale includes the input's, whose channels don't fit"};
   const int64_t groups = node.attribute("group").as_int().value_or(1);
   if (node.type != "QuantizedConvolution" || dims.size() != 4) return misfit;
   if (element_count(dims).value_or(0) == 0 || groups < 1 || dims[0] % groups != 0) return misfit;
