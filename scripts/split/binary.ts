@@ -174,3 +174,18 @@ export function withFunctionNames(module: Uint8Array, first: number, names: stri
   const subsection = [number(1), sized(Buffer.concat([number(names.length), ...entries]))];
   return withCustomSections(module, { name: Buffer.concat(subsection) });
 }
+
+/** The module, with the body of each function changed, and no custom sections. */
+export function withBodies(
+  module: Uint8Array,
+  change: (body: Uint8Array) => Uint8Array,
+): Uint8Array {
+  const encoded = readSections(module).flatMap(({ id, content }) => {
+    if (id === SECTION.custom) return [];
+    if (id !== SECTION.code) return [number(id), sized(content)];
+    const reader = new Reader(content);
+    const bodies = reader.list(() => sized(change(reader.sized())));
+    return [number(id), sized(Buffer.concat([number(bodies.length), ...bodies]))];
+  });
+  return Buffer.concat([EMPTY_MODULE, ...encoded]);
+}

@@ -11,8 +11,9 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { methodParts, partOfMethod } from "../../web/src/core/part-names.ts";
-import { readSections, readTable, withContents, withFunctionNames } from "./binary.ts";
+import { readSections, readTable, withBodies, withContents, withFunctionNames } from "./binary.ts";
 import { type Definition, reachable, readProgram } from "./program.ts";
+import { withNopsAfterIndirectCalls } from "./webkit.ts";
 
 const [build = "", binaryen = ""] = process.argv.slice(2);
 const at = (name: string) => path.resolve(build, "parts", name);
@@ -115,6 +116,7 @@ async function writePart(
   const file = at(`${part}.wasm`);
   fs.writeFileSync(file, withContents(module, new Map(table), new Map(memory)));
   await run("wasm-opt", file, "-o", file, "-Oz", "--zero-filled-memory", "--low-memory-unused");
+  fs.writeFileSync(file, withBodies(fs.readFileSync(file), withNopsAfterIndirectCalls));
 
   const bySize = [...definitions].sort((left, right) => right.size - left.size);
   fs.writeFileSync(at(`${part}.txt`), bySize.map(({ size, name }) => `${size} ${name}\n`).join(""));
