@@ -306,7 +306,8 @@ export class GraphCanvas {
     const renderer = this.#renderer;
     const request = this.#request(graph);
     const { screen } = this.#controller.gestures;
-    let rendering = await renderer.open(request, screen, viewport);
+    // The first picture is only what fits the screen. Its surroundings follow once it is painted.
+    let rendering = await renderer.open(request, screen, viewport, this.scene ? undefined : 0);
     this.#cursor = cursor ?? selection ?? null;
     let focused: BoxLocation | null = null;
     if (this.#cursor) {

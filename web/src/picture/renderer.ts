@@ -115,11 +115,11 @@ export class Renderer {
   }
 
   /** Shows a graph with nothing marked. */
-  open(request: SceneRequest, screen: Size, viewport?: Viewport): Rendering {
+  open(request: SceneRequest, screen: Size, viewport?: Viewport, overscan = OVERSCAN): Rendering {
     const scene = this.#document.show(showRequest(request));
     this.mark({ selection: null, highlight: null });
     const camera = this.cameraAt(viewport, screen);
-    return { scene, camera, tile: this.tile(camera, screen) };
+    return { scene, camera, tile: this.tile(camera, screen, overscan) };
   }
 
   /** Shows the graph anew, and holds the view steady. A new overlay alone moves nothing. */
@@ -146,13 +146,13 @@ export class Renderer {
     return { x: base.x + viewport.x, y: base.y + viewport.y, scale: viewport.scale };
   }
 
-  tile(camera: Camera, screen: Size): Tile {
+  tile(camera: Camera, screen: Size, overscan = OVERSCAN): Tile {
     const { scale } = camera;
     if (Math.hypot(camera.x - this.#origin.x, camera.y - this.#origin.y) * scale > ORIGIN_RANGE) {
       this.#origin = { x: Math.round(camera.x), y: Math.round(camera.y) };
     }
     const origin = this.#origin;
-    const area = grown(viewOf(camera, screen), OVERSCAN / scale);
+    const area = grown(viewOf(camera, screen), overscan / scale);
     const pixel = { width: 1 / scale, height: 1 / scale };
     const layers = markup(this.#document.itemsIn(area, pixel, origin));
     return { layers, area, scale, origin, anchor: this.#anchor(camera, screen) };

@@ -2,7 +2,7 @@
 import type { Remote } from "comlink";
 import { TaskQueue } from "../tasks/task-queue.ts";
 import { type Camera, type Rect, type Size, viewOf } from "./camera.ts";
-import { html } from "./dom.ts";
+import { html, painted } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
 import { type Renderer, type Rendering, type Tile, viewportOf } from "./renderer.ts";
@@ -33,6 +33,7 @@ export class ViewportController {
   readonly #events: ViewportEvents;
   readonly #queue = new TaskQueue();
   #clickTime = -Infinity;
+  #firstPaint: Promise<void> | undefined;
   #isRefreshing = false;
   #isMinimapStale = false;
   #rest: ReturnType<typeof setTimeout> | undefined;
@@ -88,6 +89,7 @@ export class ViewportController {
 
   present({ scene, camera, tile }: Rendering): void {
     this.scene = scene;
+    this.#firstPaint ??= painted();
     this.gestures.setBounds(this.gestures.screen, scene);
     this.#isMinimapStale = true;
     this.#cut(camera, tile);
@@ -135,6 +137,7 @@ export class ViewportController {
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
     const task = async () => {
+      await this.#firstPaint;
       await this.#fetchTile(this.tiles.ahead(this.gestures.camera)).finally(() => {
         this.#isRefreshing = false;
       });

@@ -1,9 +1,9 @@
 // Engines optimise WebAssembly only once it has run for a while, which doubles its speed. A viewer
 // that waits for its user to choose a file spends some of that time opening a made-up model.
-import { memorySource } from "../core/files.ts";
 import type { Core } from "../core/module.ts";
 import { Session } from "../core/session.ts";
 import { defaultViewOptions } from "../picture/types.ts";
+import { Opening } from "./opening.ts";
 
 /** A length-delimited protobuf field of under 2 MiB, with one byte to a character. */
 function field(number: number, content: string): string {
@@ -13,7 +13,7 @@ function field(number: number, content: string): string {
 }
 
 /** An ONNX graph with side branches, and long lines that cross. */
-function madeUpModel(nodes: number): Uint8Array {
+function madeUpModel(nodes: number): Blob {
   const types = ["Add", "Shape", "Mul", "Relu", "MatMul", "Reshape", "Transpose", "Gather"];
   const floatsOfFour = field(1, `\x08\x01${field(2, field(1, "\x08\x04").repeat(2))}`);
   let graph = field(11, field(1, "value0") + field(2, floatsOfFour));
@@ -24,14 +24,17 @@ function madeUpModel(nodes: number): Uint8Array {
     graph += field(1, operands + field(2, `value${index}`) + type);
   }
   const model = `\x08\x08${field(7, graph)}${field(8, "\x10\x11")}`;
-  return Uint8Array.from(model, (character) => character.charCodeAt(0));
+  return new Blob([Uint8Array.from(model, (character) => character.charCodeAt(0))]);
 }
 
-let madeUp: Uint8Array | undefined;
+let madeUp: Blob | undefined;
 
-export function warmUp(core: Core): void {
+export async function warmUp(core: Core): Promise<void> {
   madeUp ??= madeUpModel(1500);
-  const session = new Session(core, { name: "", bytes: memorySource(madeUp) });
+  const { session } = await new Opening(core, { report: () => {} }).open(
+    [{ path: "made-up.onnx", blob: madeUp }],
+    async (model) => new Session(core, model),
+  );
   const options = { ...defaultViewOptions, groups: "none" } as const;
   session.renderer.open({ graph: 0, options, overlay: null }, { width: 1200, height: 800 });
   session.model();

@@ -64,8 +64,8 @@ export class Host {
     return this.#relay ? this.#relay.withBytes(method, call, loadingParts) : loadingParts(call);
   }
 
-  warmUp(): void {
-    warmUp(this.core);
+  warmUp(): Promise<void> {
+    return warmUp(this.core);
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {

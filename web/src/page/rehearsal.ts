@@ -1,0 +1,28 @@
+// A browser runs code slowly the first time, and loads a font when it is first drawn. So while the
+// page waits for its user, a viewer that nobody sees opens the samples.
+import type { NetloupeViewer } from "../netloupe.ts";
+
+const SAMPLES = ["sample.onnx", "sample.tflite"];
+
+/** It stops as soon as `viewer` has a model to open. */
+export async function rehearse(viewer: NetloupeViewer): Promise<void> {
+  const unseen = document.createElement("netloupe-viewer");
+  unseen.style.height = "100%";
+  const holder = document.createElement("div");
+  holder.className = "rehearsal";
+  holder.inert = true;
+  holder.attachShadow({ mode: "closed" }).append(unseen);
+  document.body.append(holder);
+
+  const end = () => {
+    unseen.close();
+    holder.remove();
+  };
+  viewer.addEventListener("progress", end, { once: true });
+  try {
+    for (const sample of SAMPLES) await unseen.open(sample);
+  } catch {
+    // It was stopped, or the site has no samples. Either way nothing is lost.
+  }
+  end();
+}
