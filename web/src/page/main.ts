@@ -4,7 +4,7 @@ import type { NetloupeViewer } from "../netloupe.ts";
 import { syncAddress } from "./address.ts";
 import { actAsApp } from "./app.ts";
 import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
-import { rehearse } from "./rehearsal.ts";
+import { warmUp } from "./warm-up.ts";
 
 const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
 const picker = document.querySelector("input[type=file]") as HTMLInputElement;
@@ -15,7 +15,7 @@ const pairLink = document.querySelector("#sample-pair") as HTMLAnchorElement;
 restorePreferences(viewer);
 syncAddress(viewer);
 actAsApp(viewer);
-if (!viewer.src) rehearse(viewer);
+if (!viewer.src) warmUp(viewer);
 
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {

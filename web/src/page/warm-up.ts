@@ -5,11 +5,11 @@ import type { NetloupeViewer } from "../netloupe.ts";
 const SAMPLES = ["sample.onnx", "sample.tflite"];
 
 /** It stops as soon as `viewer` has a model to open. */
-export async function rehearse(viewer: NetloupeViewer): Promise<void> {
+export async function warmUp(viewer: NetloupeViewer): Promise<void> {
   const unseen = document.createElement("netloupe-viewer");
   unseen.style.height = "100%";
   const holder = document.createElement("div");
-  holder.className = "rehearsal";
+  holder.className = "warm-up";
   holder.inert = true;
   holder.attachShadow({ mode: "closed" }).append(unseen);
   document.body.append(holder);
