@@ -42,6 +42,13 @@ std::vector<std::pair<GraphId, GraphId>> pair_subgraphs(const LayerPair& pair) {
   return pairs;
 }
 
+// Whether it hands a graph to another device.
+bool delegates(const LayerGraph& graph) {
+  return std::ranges::any_of(graph.layers, [&](const Layer& layer) {
+    return layer.op == ops::Op::kCall && !graph.graph().nodes[layer.node].device.empty();
+  });
+}
+
 // ExecuTorch hands most of a network to a delegate, which is one call in the first graph. Returns
 // the called graph that is larger than the first one, or else 0.
 GraphId network_of(const LayerGraphs& graphs) {
@@ -156,7 +163,8 @@ void Comparison::match_graphs() {
     pending.emplace_back(left, right);
   };
   std::array<GraphId, 2> networks{};
-  if (model(kLeft).format != model(kRight).format) {
+  if (model(kLeft).format != model(kRight).format ||
+      delegates(*graphs_[kLeft].front()) != delegates(*graphs_[kRight].front())) {
     networks = {network_of(graphs_[kLeft]), network_of(graphs_[kRight])};
   }
   const auto match_pending = [&] {

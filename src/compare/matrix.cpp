@@ -109,9 +109,14 @@ std::optional<WeightMatrix> WeightMatrix::unarranged(const Graph& graph, ValueId
   matrix.coarsest_type_ = matrix.stored_->type;
   std::optional<Ints> sizes = sizes_of_value(*matrix.stored_);
   const Quantization* quantization = matrix.stored_->quantization.get();
+  const Tensor* elements = matrix.stored_->tensor.get();
   if (quantization && quantization->blocks && quantization->blocks->unpacked) {
-    sizes = quantization->blocks->unpacked->dims;
-    matrix.coarsest_type_ = quantization->blocks->unpacked->type;
+    elements = quantization->blocks->unpacked.get();
+    sizes = elements->dims;
+    matrix.coarsest_type_ = elements->type;
+  }
+  if (elements && elements->decoder) {
+    matrix.coarsest_type_ = elements->decoder->index_type().value_or(matrix.coarsest_type_);
   }
   if (!sizes || !(element_count(*sizes) > 0)) return std::nullopt;
   matrix.columns_ = contiguous_axes(*sizes);

@@ -60,6 +60,10 @@ class Decoder {
   // Those scales, for the weight check. May stay empty.
   virtual Floats scales() const { return {}; }
 
+  // Where elements are looked up in a palette: the type of the indexes, which limits their
+  // precision.
+  virtual std::optional<ElementType> index_type() const { return std::nullopt; }
+
   // The file doesn't name this encoding, so a failure may mean another one rather than damage.
   virtual bool is_presumed() const { return false; }
 

@@ -34,6 +34,8 @@ class PaletteDecoder final : public Decoder {
     }
   }
 
+  std::optional<ElementType> index_type() const override { return indexes_->type; }
+
  private:
   uint64_t group_of(uint64_t position) const {
     uint64_t group = 0;

@@ -3,6 +3,7 @@
 
 #include "compare/compared.h"
 #include "support/scramble.h"
+#include "tensor/palette.h"
 
 namespace netloupe::testing {
 namespace {
@@ -128,6 +129,32 @@ TEST(Conversions, ScalesThatAFileLacksAreFittedAndSaidToBe) {
   EXPECT_NEAR(noise.snr_db, 46.5, 1.5);
 }
 
+TEST(Conversions, APaletteHasThePrecisionOfItsIndexes) {
+  Model palettized = product(false);
+  Value& weights = *std::ranges::find_if(palettized.graphs[0].values, &Value::constant);
+  Floats numbers(96);
+  TensorReader(weights.tensor).read_numbers(0, numbers);
+  // 256 evenly spaced numbers from -1 to 1.
+  std::vector<float> palette(256);
+  for (size_t index = 0; index < palette.size(); ++index) {
+    palette[index] = static_cast<float>(index) / 127.5F - 1;
+  }
+  Bytes indexes;
+  for (const double number : numbers) indexes.push_back(std::lround((number + 1) * 127.5));
+  const auto* palette_bytes = reinterpret_cast<const uint8_t*>(palette.data());
+  weights.tensor = palette_tensor(
+      seal({.type = ElementType::kUint8, .dims = {16, 6}, .bytes = Range(std::move(indexes))}),
+      seal({.type = ElementType::kFloat32,
+            .dims = {256},
+            .bytes = Range(Bytes(palette_bytes, palette_bytes + 1024))}));
+
+  Compared compared(product(false), std::move(palettized));
+  EXPECT_THAT(compared.findings(), IsEmpty());
+  // 20 log10(255) = 48 dB.
+  EXPECT_NEAR(compared.row("dense").weights->snr_db, 48, 1.5);
+  EXPECT_THAT(compared.comparison.summary().text, HasSubstr("Weights uint8"));
+}
+
 TEST(Conversions, APadThatNoWindowReachesIsNoChange) {
   const auto network = [](int64_t side, int64_t last_pad) {
     OnnxNetwork net;
@@ -167,6 +194,20 @@ TEST(Conversions, AHeadThatIsDroppedIsLeftOver) {
   };
   EXPECT_THAT(Compared(network(true), network(false)).findings(),
               ElementsAre("only left: scores", "only left: sizes"));
+}
+
+TEST(Conversions, ADelegatedGraphMatchesTheSameGraphOnItsOwn) {
+  for (const char* format : {"executorch", "onnx"}) {
+    SCOPED_TRACE(format);
+    Model alone = open_sample("delegated.pte");
+    alone.graphs.erase(alone.graphs.begin());
+    alone.inference.reset();
+    infer_shapes(alone);
+    alone.format = format;
+    Compared compared(std::move(alone), open_sample("delegated.pte"));
+    EXPECT_TRUE(compared.comparison.summary().related);
+    EXPECT_TRUE(compared.row("xnnpack_0.value_4").weights->exact);
+  }
 }
 
 TEST(Conversions, UnrelatedModelsAreCalledSo) {
