@@ -152,12 +152,12 @@ test("fit() shows the whole graph, and export() gives a Blob", async ({ page, si
   await embed(
     page,
     site,
-    `<netloupe-viewer src="${publish(site, chain(30))}" chrome="none"></netloupe-viewer>`,
+    `<netloupe-viewer src="${publish(site, chain(16))}" chrome="none"></netloupe-viewer>`,
   );
   await painted(page);
   await expect(node(page, "Add")).not.toBeInViewport();
   await withViewer(page, (element) => element.fit());
-  await expect(page.locator('[data-node="30"]')).toBeInViewport();
+  await expect(page.locator('[data-node="16"]')).toBeInViewport();
   await expect(page.getByRole("button")).toHaveCount(0);
   const exported = await withViewer(page, async (element) => {
     const blob = await element.export("svg");

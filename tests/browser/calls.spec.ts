@@ -181,7 +181,7 @@ test("a companion that is added by URL is in the link", async ({ page, site }) =
   const url = site.put("/elsewhere/split.data", data.buffer);
   await page.goto("/?url=split.onnx&node=add");
   await button(page, "Menu").click();
-  await page.getByLabel("Model URL").last().fill(url);
+  await page.getByRole("group", { name: "Menu" }).getByLabel("Model URL").fill(url);
   await page.keyboard.press("Enter");
   await expect.poll(() => query(page)).toBe(`url=split.onnx&companion=${url}&node=add`);
   expect(await missingFiles(page)).toEqual([]);

@@ -92,7 +92,7 @@ test("layers follows --input", (t) => {
   // An open batch counts as one image: 2×3 products, and 3 float32 outputs.
   assert.equal(row(), "0,0,dense,MatMul,,batchx3,true,6,24,6,12");
   assert.equal(row("--input", "x=5,2"), "0,0,dense,MatMul,,5x3,true,6,24,30,60");
-  assert.match(netloupe("layers", model).stdout, /per image/);
+  assert.match(netloupe("layers", model).stdout, /Per image/);
 });
 
 test("check exits 3 on findings", (t) => {
