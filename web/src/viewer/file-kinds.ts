@@ -1,6 +1,6 @@
 // Sorts what the user drops or chooses. Whatever is of no kind here is a model or a companion.
 import { hasModelExtension } from "../core/formats.ts";
-import type { Role, Source, Sources } from "./sources.ts";
+import type { FilesByRole, Role, Source } from "./sources.ts";
 
 interface FileKind {
   role: Role;
@@ -67,7 +67,9 @@ function splitPair(files: Source[]): [models: Source[], compare?: Source[]] {
   ];
 }
 
-export async function sortFiles(files: Source[]): Promise<{ models: Source[]; others: Sources }> {
+export async function sortFiles(
+  files: Source[],
+): Promise<{ models: Source[]; others: FilesByRole }> {
   const roleOf = async (file: Source) => {
     // A folder may hold anything beside its model.
     if (!("blob" in file) || file.path.includes("/")) return undefined;

@@ -12,9 +12,9 @@ import { findMissing, renamed, wantedFiles } from "./missing-files.ts";
 import type { Reflection } from "./reflection.ts";
 import {
   FILE_ATTRIBUTES,
+  type FilesByRole,
   type Role,
   type Source,
-  type Sources,
   sourcesIn,
   withAdded,
   withEntry,
@@ -54,7 +54,7 @@ export function inheritedAttributes(
 export function openNew(
   { host, store, reflection, loader }: Opener,
   inherited: AttributeTexts,
-  given: Sources = {},
+  given: FilesByRole = {},
 ): Promise<ModelInfo> {
   const named = FILE_ATTRIBUTES.map((name) => [name, sourcesIn(name, inherited[name] ?? "")]);
   const sources = { ...Object.fromEntries(named), ...given };
@@ -67,7 +67,7 @@ export function openNew(
 }
 
 /** Opens the model that is there, or on its way, with other files. It keeps its place. */
-export function reopen({ store, loader }: Opener, sources: Sources): Promise<ModelInfo> {
+export function reopen({ store, loader }: Opener, sources: FilesByRole): Promise<ModelInfo> {
   const { model, opening } = store.state;
   const request = (model ? pendingOpening(store.state) : opening)?.request;
   return loader.open({ ...request, sources });
@@ -77,7 +77,7 @@ export function reopen({ store, loader }: Opener, sources: Sources): Promise<Mod
 export function openFiles(
   opener: Opener,
   files: Source[],
-  others: Sources = {},
+  others: FilesByRole = {},
 ): Promise<ModelInfo> {
   const { state } = opener.store;
   const target = currentTarget(state);

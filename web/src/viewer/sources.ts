@@ -21,7 +21,7 @@ export type Role = FileAttribute | "operators";
 
 /** `written` is a URL as the page wrote it, which may be relative. */
 export type Source = FileSource & { written?: string };
-export type Sources = Partial<Record<Role, Source[]>>;
+export type FilesByRole = Partial<Record<Role, Source[]>>;
 
 export function toSource(source: ModelSource): Source {
   if (typeof source === "string" || source instanceof URL) {
@@ -55,7 +55,7 @@ export function sourcesIn(name: FileAttribute, text: string): Source[] {
   return urls.map((written) => ({ ...toSource(written), written }));
 }
 
-export function describeSources(sources: Sources): AttributeTexts {
+export function describeSources(sources: FilesByRole): AttributeTexts {
   const entries = FILE_ATTRIBUTES.map((name) => {
     const urls = (sources[name] ?? []).flatMap((file) =>
       "url" in file ? [file.written ?? file.url] : [],
@@ -66,7 +66,7 @@ export function describeSources(sources: Sources): AttributeTexts {
 }
 
 /** Files join those that a role has if it takes several, and else replace them. */
-export function withAdded(sources: Sources, added: Sources): Sources {
+export function withAdded(sources: FilesByRole, added: FilesByRole): FilesByRole {
   const result = { ...sources };
   for (const [role, files] of Object.entries(added) as [Role, Source[]][]) {
     const takesSeveral = role === "operators" || ATTRIBUTES[role].isList;
@@ -79,7 +79,7 @@ export function withAdded(sources: Sources, added: Sources): Sources {
   return result;
 }
 
-export function toOpenRequest(sources: Sources): OpenRequest {
+export function toOpenRequest(sources: FilesByRole): OpenRequest {
   for (const source of Object.values(sources).flat()) {
     if ("url" in source && !URL.canParse(source.url)) {
       throw new Error(`“${source.url}” is not a URL.`);

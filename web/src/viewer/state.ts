@@ -8,7 +8,7 @@ import type { Choices, Progress } from "../worker/protocol.ts";
 import type { Place, Selected } from "./api.ts";
 import type { AttributeTexts } from "./attributes.ts";
 import type { Selection } from "./places.ts";
-import type { Sources } from "./sources.ts";
+import type { FilesByRole } from "./sources.ts";
 
 export type PanelName =
   | "model"
@@ -35,7 +35,7 @@ export interface Part {
 }
 
 export interface OpenModel {
-  readonly sources: Sources;
+  readonly sources: FilesByRole;
   readonly info: ModelInfo;
   /** The second model, which is open in the same worker. */
   readonly compared: ModelInfo | null;
@@ -49,7 +49,7 @@ export interface OpenModel {
 }
 
 export interface OpeningRequest {
-  readonly sources: Sources;
+  readonly sources: FilesByRole;
   /**
    * For a new model, the attributes that change once it has opened. Without them it is the model
    * on screen with other files, and keeps its place.
