@@ -46,13 +46,30 @@ uint32_t folded_node_count(const Scene& scene) {
   return count;
 }
 
+api::OpenGroups open_groups_of(const view::Folding& folding) {
+  api::OpenGroups open{.out_of = static_cast<uint32_t>(folding.folds.size())};
+  for (view::GroupId group = 0; group < open.out_of; ++group) {
+    if (folding.folds[group] == view::Fold::kOpen) open.indexes.push_back(group);
+  }
+  return open;
+}
+
+void restore(const api::OpenGroups& open, view::Folding& folding) {
+  if (open.out_of != folding.folds.size()) return;
+  for (const view::GroupId group : open.indexes) {
+    if (group < open.out_of && folding.folds[group] == view::Fold::kFolded) {
+      folding.folds[group] = view::Fold::kOpen;
+    }
+  }
+}
+
 api::SceneInfo describe_scene(const StyledScene& styled) {
   const Scene& scene = styled.scene;
   return {.graph = scene.graph_id,
           .width = static_cast<int64_t>(std::ceil(scene.size.width)),
           .height = static_cast<int64_t>(std::ceil(scene.size.height)),
           .grouped = scene.folding.hierarchy->has_blocks,
-          .has_open_groups = std::ranges::count(scene.folding.folds, view::Fold::kOpen) > 0,
+          .open_groups = open_groups_of(scene.folding),
           .simplified = scene.folding.hierarchy->simplified.has_value(),
           .folded_nodes = folded_node_count(scene),
           .legend = styled.coloring.scale,
@@ -120,6 +137,7 @@ void Picture::lay_out(const api::ShowRequest& request, const view::Folding& fold
 
 api::SceneInfo Picture::show(const api::ShowRequest& request) {
   view::Folding folding = folding_for(request);
+  if (request.open_groups) restore(*request.open_groups, folding);
   if (request.toggle && *request.toggle < folding.folds.size()) folding.toggle(*request.toggle);
   if (request.fold_all.value_or(false)) {
     std::ranges::replace(folding.folds, view::Fold::kOpen, view::Fold::kFolded);

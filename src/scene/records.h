@@ -28,6 +28,13 @@ struct SceneOptions {
   NETLOUPE_OPTIONS(SceneOptions, attributes, weights, names, shapes, direction, groups, simplify)
 };
 
+// Carries a user's open groups over to the same model, opened again with more files.
+struct OpenGroups {
+  uint32_t out_of = 0;  // With another number of groups, the indexes mean nothing.
+  std::vector<view::GroupId> indexes;
+  NETLOUPE_RECORD(OpenGroups, out_of, indexes)
+};
+
 struct ShowRequest {
   GraphId graph = 0;
   SceneOptions options;
@@ -37,7 +44,9 @@ struct ShowRequest {
   seam::Omittable<view::GroupId> toggle;  // A group to open or fold.
   seam::Omittable<view::Target> reveal;   // Opens the groups that hide it.
   seam::Omittable<bool> fold_all;         // Folds every open group.
-  NETLOUPE_OPTIONS(ShowRequest, fold_all, graph, options, column, annotations, toggle, reveal)
+  seam::Omittable<OpenGroups> open_groups;
+  NETLOUPE_OPTIONS(ShowRequest, fold_all, graph, options, column, annotations, toggle, reveal,
+                   open_groups)
 };
 
 // The scale of a heat map, from its palest to its strongest colour.
@@ -64,13 +73,13 @@ struct SceneInfo {
   GraphId graph;
   int64_t width, height;
   bool grouped;  // It is drawn in groups, be they open or folded.
-  bool has_open_groups;
+  OpenGroups open_groups;
   bool simplified;
   uint32_t folded_nodes;  // How many nodes the simplified graph draws as a part of another's box.
   std::optional<HeatScale> legend;
   std::optional<ColorKey> color_key;
-  NETLOUPE_RECORD(SceneInfo, graph, width, height, grouped, has_open_groups, simplified,
-                  folded_nodes, legend, color_key)
+  NETLOUPE_RECORD(SceneInfo, graph, width, height, grouped, open_groups, simplified, folded_nodes,
+                  legend, color_key)
 };
 
 enum class HighlightMode : uint8_t { kMatches, kTrace };

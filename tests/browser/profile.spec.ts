@@ -1,6 +1,6 @@
 import { profileSample, residualBlock } from "../support/residual-block.ts";
 import { expect, test } from "./fixtures.ts";
-import { file } from "./models.ts";
+import { chain, file } from "./models.ts";
 import {
   button,
   drop,
@@ -10,6 +10,7 @@ import {
   openPage,
   painted,
   panel,
+  publish,
   selected,
   viewer,
 } from "./user.ts";
@@ -40,6 +41,17 @@ test("a dropped profile colours the graph, ranks its layers and can be removed",
   await button(details, "Remove").click();
   await expect(button(page, "Profile")).toBeHidden();
   await expect(node(page, "GlobalAveragePool")).toBeVisible();
+});
+
+test("open groups stay open when a profile is dropped", async ({ page, site }) => {
+  await page.goto(`/?url=${publish(site, chain(40))}&groups=all&node=/block2/relu3`);
+  await expect(selected(page)).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(page.locator(".nl-frame")).toHaveCount(2);
+  await drop(page, file("times.csv", Buffer.from("name,time (ms)\n/block2/relu3,7\n")));
+  await expect(panel(page, "Profile")).toContainText("times.csv");
+  await expect(page.locator(".nl-frame")).toHaveCount(2);
+  await expect(node(page, "Relu").filter({ hasText: "7 ms" })).toBeInViewport();
 });
 
 test("the profile attribute comes and goes", async ({ page, site }) => {

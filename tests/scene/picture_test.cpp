@@ -254,7 +254,7 @@ TEST(Simplified, OpensALayerForAFoldedNodeButNotForItsMainOne) {
   EXPECT_TRUE(shown.picture.locate(node(3))->hidden);
   EXPECT_THAT(shown.picture.layer_nodes(0, 3), Contains(2));
   request.reveal = node(3);
-  EXPECT_TRUE(shown.picture.show(request).has_open_groups);
+  EXPECT_FALSE(shown.picture.show(request).open_groups.indexes.empty());
   EXPECT_THAT(shown.boxes(), Contains("relu"));
 }
 

@@ -19,11 +19,9 @@ if (!viewer.src) warmUp(viewer);
 
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {
-    // The viewer follows its attributes a moment after they change.
-    if (name === "src") setTimeout(showTitle);
-    if (name && PREFERENCES.includes(name)) rememberPreference(name, viewer.getAttribute(name));
+    if (name) rememberPreference(name, viewer.getAttribute(name));
   }
-}).observe(viewer, { attributeFilter: [...PREFERENCES, "src"] });
+}).observe(viewer, { attributeFilter: PREFERENCES });
 
 picker.addEventListener("change", () => {
   const files = [...(picker.files ?? [])];
@@ -54,4 +52,4 @@ function showTitle() {
 }
 
 viewer.addEventListener("load", showTitle);
-viewer.addEventListener("error", showTitle);
+viewer.addEventListener("close", showTitle);

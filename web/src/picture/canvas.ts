@@ -48,6 +48,8 @@ export interface ShowOptions {
   selection?: Target | null;
   /** Brings the selection into view. */
   reveal?: boolean;
+  /** Those of another canvas that showed the same graph. */
+  openGroups?: SceneInfo["openGroups"];
   /** Where the keyboard is, if not at the selection. */
   cursor?: Target | null;
   /** What a screen reader calls the graph. Without it, nothing is announced. */
@@ -301,10 +303,10 @@ export class GraphCanvas {
   /** Nothing is drawn until the selection is in view, so that no other view flashes by first. */
   async #open(
     graph: number,
-    { viewport, selection, reveal, cursor, title }: ShowOptions,
+    { viewport, selection, reveal, openGroups, cursor, title }: ShowOptions,
   ): Promise<void> {
     const renderer = this.#renderer;
-    const request = this.#request(graph);
+    const request = { ...this.#request(graph), openGroups };
     const { screen } = this.#controller.gestures;
     // The first picture is only what fits the screen. Its surroundings follow once it is painted.
     let rendering = await renderer.open(request, screen, viewport, this.scene ? undefined : 0);

@@ -41,6 +41,7 @@ export interface SceneRequest {
   /** Opens the groups that hide it. */
   reveal?: Target;
   foldAll?: boolean;
+  openGroups?: SceneInfo["openGroups"];
 }
 
 /** The markup of an area, with positions relative to the origin. */
@@ -219,7 +220,7 @@ export class Renderer {
     this.#weightsMarkup = markup;
     const plain = {
       grouped: false,
-      hasOpenGroups: false,
+      openGroups: { outOf: 0, indexes: [] },
       simplified: false,
       foldedNodes: 0,
       legend: null,

@@ -50,6 +50,7 @@ export type ExportFormat = "svg" | "png" | "json" | "csv";
 
 export interface ViewerEventDetails {
   load: { model: ModelInfo };
+  close: null;
   error: { message: string };
   progress: Progress;
   select: { selection: Selected | null };

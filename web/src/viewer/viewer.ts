@@ -220,8 +220,8 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     canvas.configure({ ...this.canvasSettings, options: viewOptions(settings), overlay });
     await canvas.show(state.graph, {
       selection: state.selection,
-      // Groups that were open are folded again, and must not hide it.
-      reveal: !before || before.model?.canvas.scene?.hasOpenGroups,
+      reveal: !before,
+      openGroups: before?.model?.canvas.scene?.openGroups,
       viewport: before?.model?.canvas.viewport,
       screen: this.#measureCanvasArea(
         settings.chrome === "none" ? null : openPanel(state),
@@ -259,6 +259,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     if (JSON.stringify(selected) !== JSON.stringify(before.selected)) {
       this.emit("select", { selection: selected });
     }
+    if (before.model && !model) this.emit("close", null);
   }
 
   async #makeCanvas({ info, core }: ReadModel): Promise<Canvas> {

@@ -62,7 +62,7 @@ function simplifyControl(viewer: Viewer, { model, graph, canvas }: Explorer) {
 
 function foldAllControl({ host }: Viewer, explorer: Explorer) {
   const { canvas } = explorer;
-  if (host.chrome === "none" || !canvas.scene?.hasOpenGroups) return nothing;
+  if (host.chrome === "none" || !canvas.scene?.openGroups.indexes.length) return nothing;
   const foldAll = () => explorer.attempt(async () => canvas.foldAll?.());
   return html`<div class="chip"><button class="tool" @click=${foldAll}
     ><span>Fold all</span></button></div>`;
