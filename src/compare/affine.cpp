@@ -44,6 +44,7 @@ class AffineReader {
   explicit AffineReader(const LayerGraph& graph) : flow_(graph.flow) {}
 
   Affine read(const Layer& layer) {
+    for (const NodeId node : layer.shared_affine_nodes) take(node);
     if (layer.pattern) {
       // Keras has a normalisation's scale and shift in the middle of its formula.
       for (const NodeId node : layer.pattern->nodes) take_formula_weight(node);

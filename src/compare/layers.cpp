@@ -1,6 +1,7 @@
 #include "compare/layers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "compare/window.h"
 #include "simplify/chains.h"
@@ -47,6 +48,12 @@ class LayerCutter {
       Layer end{.kind = LayerKind::kOutput, .computes = false, .result = output};
       connect(end, output);
       add(std::move(end));
+    }
+    for (LayerId id = 0; id < layers_.size(); ++id) {
+      if (is_shared_affine(layers_[id])) hand_to_users(id);
+    }
+    for (Layer& layer : layers_) {
+      std::erase_if(layer.users, [&](LayerId user) { return is_handed_on(layers_[user]); });
     }
   }
 
@@ -253,6 +260,37 @@ class LayerCutter {
     addition.inputs = {{add(std::move(layer))}};
     connect(addition, residual);
     return add(std::move(addition));
+  }
+
+  // Converters compute the common start of several runs of scales and shifts only once.
+  bool is_shared_affine(const Layer& layer) const {
+    const auto is_affine = [&](const Layer& own) {
+      return own.kind == LayerKind::kAffine && !own.pattern && own.inputs.size() == 1;
+    };
+    const auto goes_on = [&](LayerId user) {
+      return is_affine(layers_[user]) &&
+             flow_.source(layers_[user].inputs.front().value) == layer.result;
+    };
+    return is_affine(layer) && layer.activations.empty() && layer.shared_affine_nodes.empty() &&
+           layer.users.size() > 1 && std::ranges::all_of(layer.users, goes_on);
+  }
+
+  static bool is_handed_on(const Layer& layer) {
+    return layer.kind == LayerKind::kAffine && !layer.computes;
+  }
+
+  // Each user gets its whole run again, and the shared layer is left with nothing to compute.
+  void hand_to_users(LayerId id) {
+    Layer& shared = layers_[id];
+    std::vector<LayerId>& siblings = layers_[shared.inputs.front().from].users;
+    for (const LayerId user : std::exchange(shared.users, {})) {
+      std::vector<NodeId>& nodes = layers_[user].shared_affine_nodes;
+      nodes = shared.affine_nodes;
+      nodes.insert(nodes.begin(), shared.node);
+      layers_[user].inputs = shared.inputs;
+      siblings.push_back(user);
+    }
+    shared.computes = false;
   }
 
   void find_weights(Layer& layer) const {

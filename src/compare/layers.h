@@ -41,8 +41,9 @@ struct Layer {
   bool computes = true;
 
   NodeId pad = kNone;
-  std::vector<NodeId> affine_nodes;  // Those after `node`, in order.
-  NodeId bias_holder = kNone;        // A later node that adds this layer's bias to its own input.
+  std::vector<NodeId> shared_affine_nodes;  // Before `node`. They belong to another layer.
+  std::vector<NodeId> affine_nodes;         // Those after `node`, in order.
+  NodeId bias_holder = kNone;  // A later node that adds this layer's bias to its own input.
   std::vector<ops::Activation> activations;
   std::vector<NodeId> activation_nodes;  // Of those that are not fused.
   ValueId result = kNone;                // After all of these. Of an end: its value.

@@ -168,6 +168,21 @@ TEST(Conversions, APadThatNoWindowReachesIsNoChange) {
   EXPECT_THAT(Compared(network(9, 1), network(9, 0)).findings(), ElementsAre("conv: pads"));
 }
 
+TEST(Conversions, AShiftThatIsComputedOnceForSeveralUsersIsNoChange) {
+  const auto network = [](bool is_shared, float shift) {
+    OnnxNetwork net;
+    const std::string x =
+        net.op("Tanh", {net.op("MatMul", {net.input({1, 16}), net.random({16, 6})})});
+    const std::string first = net.op("Add", {x, net.scalar(shift)});
+    const std::string second = is_shared ? first : net.op("Add", {x, net.scalar(shift)});
+    const std::string top = net.op("Mul", {first, net.scalar(3)});
+    return net.finish({net.op("Div", {top, net.op("Mul", {second, net.scalar(5)})})});
+  };
+  EXPECT_THAT(Compared(network(false, 1), network(true, 1)).findings(), IsEmpty());
+  EXPECT_THAT(Compared(network(false, 1), network(true, 2)).findings(),
+              ElementsAre(HasSubstr(": bias"), HasSubstr(": bias")));
+}
+
 TEST(Conversions, TwinBranchesAreToldApartByTheirWeights) {
   const auto network = [](bool is_reordered) {
     OnnxNetwork net;
