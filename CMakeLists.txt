@@ -18,6 +18,11 @@ add_compile_options(-Wall -Wextra -Werror -Wshorten-64-to-32 -Wno-missing-field-
 # The download has a limit, which -Os would exceed.
 add_compile_options($<$<CONFIG:MinSizeRel>:-Oz> -fno-c++-static-destructors)
 
+# LLVM would inline each function that has one caller, and so make a few huge ones. A browser
+# optimises a hot function whole, and can't switch to the result in the middle of a call, so small
+# ones get fast much sooner. Twenty times the usual costs keep all but short functions apart.
+set(NETLOUPE_LESS_INLINING -inline-instr-cost=100 -inline-call-penalty=500)
+
 add_subdirectory(src)
 if(EMSCRIPTEN)
   add_subdirectory(wasm)

@@ -19,30 +19,25 @@ const keepUrls: Plugin = {
   renderChunk: (code) => code.replace(/\/\* @vite-ignore \*\//g, ""),
 };
 
+/** netloupe.js only passes this chunk on, so the page saves a request. */
 const pageUsesWidget: Plugin = {
   name: "page-uses-widget",
   enforce: "pre",
-  resolveId: (id) => (id.endsWith("/netloupe.ts") ? { id: "./netloupe.js", external: true } : null),
+  resolveId: (id) =>
+    id.endsWith("/netloupe.ts") ? { id: "./netloupe-viewer.js", external: true } : null,
 };
 
-/** Puts the head start into the page itself, and has the widget's script asked for at once. */
+/** Puts the head start into the page itself. */
 function withHeadStart(file: string): Plugin {
   const script = fs.readFileSync(file, "utf8").trim();
   fs.rmSync(file);
-  const preloads = ["netloupe-viewer.js", "netloupe.js"].map((name) => ({
-    tag: "link",
-    attrs: { rel: "modulepreload", href: `./${name}` },
-    injectTo: "head" as const,
-  }));
   return {
     name: "with-head-start",
     transformIndexHtml: {
       order: "post",
       // Before the style sheet, for which a later script would wait.
-      handler: (html) => ({
-        html: html.replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
-        tags: preloads,
-      }),
+      handler: (html) => html.replace("<title>", () => `<script>{${script}}</script>
+    <title>`),
     },
   };
 }

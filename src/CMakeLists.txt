@@ -36,5 +36,6 @@ if(EMSCRIPTEN)
   # These scan gigabytes, and little of them is in the code that every visitor downloads.
   foreach(library check compare tensor)
     target_compile_options(${library} PRIVATE $<$<CONFIG:MinSizeRel>:-O2>)
+    set_property(TARGET ${library} PROPERTY INLINES_FULLY ON)
   endforeach()
 endif()

@@ -30,6 +30,8 @@ endif()
 # Splitting reads the linker's relocations, and runs Binaryen's optimiser itself. So Emscripten gets
 # -O1, at which it leaves the module as linked. The linker's -O0 keeps each part's strings together.
 target_link_options(netloupe PRIVATE -flto -O1 -Wl,--lto-O2,-O0,--emit-relocs)
+list(TRANSFORM NETLOUPE_LESS_INLINING PREPEND -Wl,-mllvm= OUTPUT_VARIABLE options)
+target_link_options(netloupe PRIVATE ${options})
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT
                 OUTPUT_VARIABLE binaryen OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 file(GLOB splitter CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scripts/split/*.ts)

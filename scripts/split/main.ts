@@ -29,6 +29,14 @@ const FEATURES = [
   "nontrapping-float-to-int",
 ];
 
+const OPTIMISING = [
+  "-Oz",
+  "--zero-filled-memory",
+  "--low-memory-unused",
+  // For the reason that CMakeLists.txt gives for NETLOUPE_LESS_INLINING.
+  "--one-caller-inline-max-function-size=100",
+];
+
 async function run(tool: string, ...args: string[]): Promise<void> {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   await promisify(execFile)(path.join(binaryen, "bin", tool), [...args, ...features]);
@@ -115,7 +123,7 @@ async function writePart(
   const memory = [...program.memory].filter(([address]) => addresses.has(address));
   const file = at(`${part}.wasm`);
   fs.writeFileSync(file, withContents(module, new Map(table), new Map(memory)));
-  await run("wasm-opt", file, "-o", file, "-Oz", "--zero-filled-memory", "--low-memory-unused");
+  await run("wasm-opt", file, "-o", file, ...OPTIMISING);
   fs.writeFileSync(file, withBodies(fs.readFileSync(file), withNopsAfterIndirectCalls));
 
   const bySize = [...definitions].sort((left, right) => right.size - left.size);

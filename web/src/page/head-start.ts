@@ -27,5 +27,10 @@ async function start(): Promise<void> {
   tell({ code: { core: await core, format, reader: await reader } });
 }
 
-// The viewer meets any failure again, and reports it.
-if (location.protocol !== "file:") start().catch(() => {});
+if (location.protocol === "file:") {
+  // No other script runs there.
+  document.documentElement.classList.add("from-disk");
+} else {
+  // The viewer meets any failure again, and reports it.
+  start().catch(() => {});
+}

@@ -17,6 +17,11 @@ syncAddress(viewer);
 actAsApp(viewer);
 if (!viewer.src) warmUp(viewer);
 
+// The head start hides it from a link. It is needed again if that fails, or is cancelled.
+const restoreStartScreen = () => document.documentElement.classList.remove("opening-link");
+viewer.addEventListener("error", restoreStartScreen);
+setTimeout(restoreStartScreen, viewer.src ? 1000 : 0);
+
 new MutationObserver((changes) => {
   for (const { attributeName: name } of changes) {
     if (name) rememberPreference(name, viewer.getAttribute(name));

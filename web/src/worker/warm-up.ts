@@ -1,5 +1,5 @@
 // Engines optimise WebAssembly only once it has run for a while, which doubles its speed. A viewer
-// that waits for its user to choose a file spends some of that time opening a made-up model.
+// that waits for a file, be it chosen or downloaded, spends some of that time opening a made-up model.
 import type { Core } from "../core/module.ts";
 import { Session } from "../core/session.ts";
 import { defaultViewOptions } from "../picture/types.ts";
@@ -27,12 +27,9 @@ function madeUpModel(nodes: number): Blob {
   return new Blob([Uint8Array.from(model, (character) => character.charCodeAt(0))]);
 }
 
-let madeUp: Blob | undefined;
-
-export async function warmUp(core: Core): Promise<void> {
-  madeUp ??= madeUpModel(1500);
+export async function warmUp(core: Core, nodes: number): Promise<void> {
   const { session } = await new Opening(core, { report: () => {} }).open(
-    [{ path: "made-up.onnx", blob: madeUp }],
+    [{ path: "made-up.onnx", blob: madeUpModel(nodes) }],
     async (model) => new Session(core, model),
   );
   const options = { ...defaultViewOptions, groups: "none" } as const;

@@ -15,6 +15,8 @@ import { expectModel } from "./remote/download.ts";
 import { Relay } from "./remote/relay.ts";
 import { warmUp } from "./warm-up.ts";
 
+const ROUNDS_AHEAD = 30;
+
 function notify(notice: Notice): void {
   self.postMessage(notice);
 }
@@ -31,6 +33,7 @@ export class Host {
   #loadPart!: PartLoader;
   #relay: Relay | undefined;
   #instantiating: Promise<void> | undefined;
+  #hasModel = false;
 
   async start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
     this.#relay = relay && new Relay(relay);
@@ -42,6 +45,11 @@ export class Host {
   async startAhead({ core, format, reader }: NonNullable<HeadStart["code"]>): Promise<void> {
     await this.#instantiate(core);
     await providePart(this.core, format, async () => reader);
+    // The made-up model is ONNX. Small rounds, so that the real one never waits long.
+    for (let round = 0; format === "onnx" && round < ROUNDS_AHEAD && !this.#hasModel; round++) {
+      await warmUp(this.core, 150);
+      await new Promise((resume) => setTimeout(resume));
+    }
   }
 
   #instantiate(compiled: WebAssembly.Module): Promise<void> {
@@ -65,7 +73,7 @@ export class Host {
   }
 
   warmUp(): Promise<void> {
-    return warmUp(this.core);
+    return warmUp(this.core, 1500);
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
@@ -112,6 +120,7 @@ export class Host {
 
   protected openSession(sources: FileSource[], operators: OperatorTable[]) {
     return new Opening(this.core, { report, relay: this.#relay }).open(sources, async (model) => {
+      this.#hasModel = true;
       await this.prepare(model.format);
       return new Session(this.core, model, { operators });
     });
