@@ -115,6 +115,11 @@ export class Renderer {
     this.#document = document;
   }
 
+  /** Does most of the work of open() ahead, which needs no screen. */
+  layOut(request: SceneRequest): void {
+    this.#document.show(showRequest(request));
+  }
+
   /** Shows a graph with nothing marked. */
   open(request: SceneRequest, screen: Size, viewport?: Viewport, overscan = OVERSCAN): Rendering {
     const scene = this.#document.show(showRequest(request));

@@ -215,13 +215,20 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const first = await firstState(read, settings, isRoomy);
     const state = before ? { ...first.state, ...laterPanel(read, before) } : first.state;
 
+    const options = viewOptions(settings);
+    const openGroups = before?.model?.canvas.scene?.openGroups;
+    if (read.info.tensors === null) {
+      // The worker lays the graph out while the canvas is made. show() reports a failure.
+      const request = { graph: state.graph, options, overlay: null, openGroups };
+      read.core.session.renderer.layOut(request).catch(() => {});
+    }
     const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;
-    canvas.configure({ ...this.canvasSettings, options: viewOptions(settings), overlay });
+    canvas.configure({ ...this.canvasSettings, options, overlay });
     await canvas.show(state.graph, {
       selection: state.selection,
       reveal: !before,
-      openGroups: before?.model?.canvas.scene?.openGroups,
+      openGroups,
       viewport: before?.model?.canvas.viewport,
       screen: this.#measureCanvasArea(
         settings.chrome === "none" ? null : openPanel(state),

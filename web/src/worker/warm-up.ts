@@ -37,3 +37,15 @@ export async function warmUp(core: Core, nodes: number): Promise<void> {
   session.model();
   session.close();
 }
+
+const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
+
+/** For the time that a download takes. The rounds are small, so that the model never waits long. */
+export async function warmUpUntil(core: Core, signal: AbortSignal): Promise<void> {
+  // A file that is near at hand comes sooner than the first round would end.
+  await pause(20);
+  for (let round = 0; round < 30 && !signal.aborted && core.parts.has("onnx"); round++) {
+    await warmUp(core, 60);
+    await pause(0);
+  }
+}

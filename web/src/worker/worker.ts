@@ -13,9 +13,7 @@ import { Opening, wholeFile } from "./opening.ts";
 import type { FileSource, Notice, OpenedModels, OpenRequest, Progress } from "./protocol.ts";
 import { expectModel } from "./remote/download.ts";
 import { Relay } from "./remote/relay.ts";
-import { warmUp } from "./warm-up.ts";
-
-const ROUNDS_AHEAD = 30;
+import { warmUp, warmUpUntil } from "./warm-up.ts";
 
 function notify(notice: Notice): void {
   self.postMessage(notice);
@@ -33,7 +31,6 @@ export class Host {
   #loadPart!: PartLoader;
   #relay: Relay | undefined;
   #instantiating: Promise<void> | undefined;
-  #hasModel = false;
 
   async start(compiled: WebAssembly.Module, loadPart: PartLoader, relay?: RelayReader) {
     this.#relay = relay && new Relay(relay);
@@ -45,11 +42,6 @@ export class Host {
   async startAhead({ core, format, reader }: NonNullable<HeadStart["code"]>): Promise<void> {
     await this.#instantiate(core);
     await providePart(this.core, format, async () => reader);
-    // The made-up model is ONNX. Small rounds, so that the real one never waits long.
-    for (let round = 0; format === "onnx" && round < ROUNDS_AHEAD && !this.#hasModel; round++) {
-      await warmUp(this.core, 150);
-      await new Promise((resume) => setTimeout(resume));
-    }
   }
 
   #instantiate(compiled: WebAssembly.Module): Promise<void> {
@@ -119,11 +111,15 @@ export class Host {
   }
 
   protected openSession(sources: FileSource[], operators: OperatorTable[]) {
-    return new Opening(this.core, { report, relay: this.#relay }).open(sources, async (model) => {
-      this.#hasModel = true;
-      await this.prepare(model.format);
-      return new Session(this.core, model, { operators });
-    });
+    const waiting = new AbortController();
+    warmUpUntil(this.core, waiting.signal).catch(() => {});
+    return new Opening(this.core, { report, relay: this.#relay })
+      .open(sources, async (model) => {
+        waiting.abort();
+        await this.prepare(model.format);
+        return new Session(this.core, model, { operators });
+      })
+      .finally(() => waiting.abort());
   }
 }
 
