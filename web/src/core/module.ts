@@ -8,6 +8,8 @@ export interface Core extends MainModule {
   instance: WebAssembly.Instance;
   /** The names of the parts that have been loaded. */
   parts: Set<string>;
+  /** A tiny model that came with one of them. */
+  warmUpModel?: ArrayBuffer;
   onCrash?(error: Error): void;
 }
 

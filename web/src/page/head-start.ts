@@ -5,6 +5,9 @@ import { compileOnce, shareCompiled } from "../core/compiled.ts";
 import { likelyFormat } from "../core/formats.ts";
 import { type HeadStart, WAITING_WORKER } from "../worker/head-start.ts";
 
+/** About how much longer a worker's request takes to go out than the page's own. */
+const WORKER_LEAD_MILLISECONDS = 15;
+
 const besidePage = (name: string) => new URL(name, location.href);
 
 async function start(): Promise<void> {
@@ -13,15 +16,18 @@ async function start(): Promise<void> {
   Reflect.set(globalThis, WAITING_WORKER, worker);
   worker.addEventListener("error", () => Reflect.deleteProperty(globalThis, WAITING_WORKER));
   shareCompiled();
-  const core = compileOnce(besidePage("netloupe.wasm"), { isGzipped: false });
 
   const link = new URLSearchParams(location.search).get("url");
-  if (!link) return;
-  const url = besidePage(link);
-  tell({ expected: url.href });
-  // Otherwise the start screen would be painted, and flash by.
-  document.documentElement.classList.add("opening-link");
-  const format = likelyFormat(url.pathname);
+  const url = link ? besidePage(link) : undefined;
+  if (url) {
+    tell({ expected: url.href });
+    // Otherwise the start screen would be painted, and flash by.
+    document.documentElement.classList.add("opening-link");
+    // The worker asks for the model, so its script must not queue behind the core on a slow line.
+    await new Promise((resume) => setTimeout(resume, WORKER_LEAD_MILLISECONDS));
+  }
+  const core = compileOnce(besidePage("netloupe.wasm"), { isGzipped: false });
+  const format = url && likelyFormat(url.pathname);
   if (!format) return;
   const reader = compileOnce(besidePage(`netloupe-${format}.bin`), { isGzipped: true });
   tell({ code: { core: await core, format, reader: await reader } });

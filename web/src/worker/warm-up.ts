@@ -27,9 +27,9 @@ function madeUpModel(nodes: number): Blob {
   return new Blob([Uint8Array.from(model, (character) => character.charCodeAt(0))]);
 }
 
-export async function warmUp(core: Core, nodes: number): Promise<void> {
+export async function warmUp(core: Core, blob = madeUpModel(1500)): Promise<void> {
   const { session } = await new Opening(core, { report: () => {} }).open(
-    [{ path: "made-up.onnx", blob: madeUpModel(nodes) }],
+    [{ path: "made-up", blob }],
     async (model) => new Session(core, model),
   );
   const options = { ...defaultViewOptions, groups: "none" } as const;
@@ -44,8 +44,10 @@ const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resum
 export async function warmUpUntil(core: Core, signal: AbortSignal): Promise<void> {
   // A file that is near at hand comes sooner than the first round would end.
   await pause(20);
-  for (let round = 0; round < 30 && !signal.aborted && core.parts.has("onnx"); round++) {
-    await warmUp(core, 60);
-    await pause(0);
+  for (let round = 0; round < 30 && !signal.aborted; round++) {
+    if (core.parts.has("onnx")) await warmUp(core, madeUpModel(60));
+    else if (core.warmUpModel) return warmUp(core, new Blob([core.warmUpModel]));
+    // A reader may still be on its way.
+    await pause(core.parts.size > 1 ? 0 : 20);
   }
 }

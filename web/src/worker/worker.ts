@@ -65,7 +65,7 @@ export class Host {
   }
 
   warmUp(): Promise<void> {
-    return warmUp(this.core, 1500);
+    return warmUp(this.core);
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
