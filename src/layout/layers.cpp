@@ -67,7 +67,7 @@ Indexes count_inputs(const Dag& dag, const Groups& leaving, const Indexes& order
 // A long trunk adds a rank for its foot, which stays level with its lowest target.
 std::vector<Constraint> make_constraints(const Dag& dag, const Indexes& inputs, Positions& ranks) {
   std::vector<Constraint> constraints;
-  constraints.reserve(dag.arcs.size());
+  constraints.reserve(2 * dag.arcs.size() + dag.trunks.size());
   for (const Trunk& trunk : dag.trunks) {
     const auto arcs = std::span(dag.arcs).subspan(trunk.first_arc, trunk.end_arc - trunk.first_arc);
     int64_t lowest = 0;

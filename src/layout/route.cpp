@@ -110,8 +110,10 @@ class Router {
     drawing_.size = placement_.size;
     drawing_.last_piece.resize(graph_.edges.size());
     drawing_.boxes.reserve(graph_.boxes.size());
-    drawing_.pieces.reserve(grid_.links.size());
-    drawing_.points.reserve(6 * grid_.links.size());
+    // Growing a vector takes three times its memory, so these get what they usually need at most.
+    drawing_.pieces.reserve(2 * grid_.links.size());
+    drawing_.points.reserve(12 * grid_.links.size());
+    drawing_.labels.reserve(dag_.trunks.size());
     for (uint32_t box = 0; box < count(graph_.boxes); ++box) {
       drawing_.boxes.push_back({placement_.x[box] - (graph_.boxes[box].width / 2), top_of(box)});
       draw_loops(box);

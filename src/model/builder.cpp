@@ -101,24 +101,6 @@ void append_ports(std::vector<Port>& ports, const std::vector<ValueId>& values,
 
 }  // namespace
 
-NameIndex::NameIndex() = default;
-NameIndex::NameIndex(NameIndex&& other) noexcept = default;
-NameIndex& NameIndex::operator=(NameIndex&& other) noexcept = default;
-NameIndex::~NameIndex() = default;
-
-uint32_t NameIndex::find(std::string_view name) const {
-  const auto found = indexes_.find(name);
-  return found == indexes_.end() ? kNone : found->second;
-}
-
-uint32_t NameIndex::insert(std::string_view name, uint32_t index) {
-  return indexes_.try_emplace(std::string(name), index).first->second;
-}
-
-void NameIndex::assign(std::string_view name, uint32_t index) {
-  indexes_.try_emplace(std::string(name), index).first->second = index;
-}
-
 void set_tensor(Value& value, TensorPtr tensor) {
   value.constant = true;
   value.type = tensor->type;

@@ -4,33 +4,13 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "io/limits.h"
 #include "model/model.h"
+#include "model/name_index.h"
 
 namespace netloupe {
-
-// Names to indexes. Readers use this one map type for their own look-ups too, to keep code small.
-class NameIndex {
- public:
-  NameIndex();
-  NameIndex(NameIndex&& other) noexcept;
-  NameIndex& operator=(NameIndex&& other) noexcept;
-  ~NameIndex();
-
-  uint32_t find(std::string_view name) const;  // kNone if absent.
-  // Returns the index that the name has afterwards: the earlier one, if it had one.
-  uint32_t insert(std::string_view name, uint32_t index);
-  void assign(std::string_view name, uint32_t index);
-
- private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-  std::unordered_map<std::string, uint32_t, Hash, std::equal_to<>> indexes_;
-};
 
 class ModelBuilder;
 

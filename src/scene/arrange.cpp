@@ -100,30 +100,46 @@ double end_of_first_turns(const Cluster& cluster, const layout::Drawing& drawing
   return top - kSpacing.arrow / 2;
 }
 
+// Gives the drawing's points to the scene, and returns where they start there.
+uint32_t place_points(Scene& scene, ClusterDrawing& drawn) {
+  const auto first = static_cast<uint32_t>(scene.points.size());
+  std::vector<Point> points = std::move(drawn.drawing.points);
+  for (Point& point : points) point = placed(scene, drawn, point);
+  // They are most of a flat scene's memory, and so are not copied.
+  if (first == 0) {
+    scene.points = std::move(points);
+  } else {
+    scene.points.insert(scene.points.end(), points.begin(), points.end());
+  }
+  return first;
+}
+
 // Returns the piece's line without the curves that end before `cut`, or kNone if that is all.
-uint32_t place_piece(Scene& scene, const ClusterDrawing& drawn, const layout::Piece& piece,
-                     const EdgeSegment& segment, double cut) {
-  const Point* points = &drawn.drawing.points[piece.first_point];
+uint32_t place_piece(Scene& scene, const layout::Piece& piece, const EdgeSegment& segment,
+                     double cut) {
+  uint32_t first = piece.first_point;
   uint32_t count = piece.point_count;
   const uint32_t least = piece.arrives ? 4 : 1;
-  for (; count > least && points[3].y < cut; count -= 3) points += 3;
+  for (; count > least && depth_of(scene, scene.points[first + 3]) < cut; count -= 3) first += 3;
   if (count == 1) return kNone;
-  for (uint32_t index = 0; index < count; ++index) {
-    scene.points.push_back(placed(scene, drawn, points[index]));
-  }
-  const uint32_t line = add_line(scene, count, segment.link, piece.arrives && segment.arrives);
+  const uint32_t line =
+      add_line(scene, first, count, segment.link, piece.arrives && segment.arrives);
   if (piece.arrives && !segment.arrives) drop_last_turn(scene, line);
   return line;
 }
 
 void place_lines(Scene& scene, const Cluster& cluster, ClusterDrawing& drawn) {
-  const double first_turns = end_of_first_turns(cluster, drawn.drawing);
-  for (const layout::Piece& piece : drawn.drawing.pieces) {
+  const double first_turns =
+      depth_of(scene, drawn.offset) + end_of_first_turns(cluster, drawn.drawing);
+  const uint32_t first_point = place_points(scene, drawn);
+  drawn.line_of_piece.reserve(drawn.drawing.pieces.size());
+  for (layout::Piece piece : drawn.drawing.pieces) {
+    piece.first_point += first_point;
     const EdgeSegment& segment = cluster.segments[piece.edge];
     const double cut =
         cluster.graph.edges[piece.edge].from == cluster.entry_port ? first_turns : -1;
-    drawn.line_of_piece.push_back(
-        segment.link == kNone ? kNone : place_piece(scene, drawn, piece, segment, cut));
+    drawn.line_of_piece.push_back(segment.link == kNone ? kNone
+                                                        : place_piece(scene, piece, segment, cut));
   }
 }
 
@@ -161,6 +177,18 @@ void join_lines(Scene& scene, const Cluster& cluster, const ClusterDrawing& draw
   }
 }
 
+// A large scene's vectors would take several times their memory if they grew bit by bit.
+void reserve_for(const std::vector<ClusterDrawing>& drawings, Scene& scene) {
+  size_t lines = 0;
+  size_t labels = 0;
+  for (const ClusterDrawing& drawn : drawings) {
+    lines += drawn.drawing.pieces.size();
+    labels += drawn.drawing.labels.size();
+  }
+  scene.lines.reserve(lines);
+  scene.labels.reserve(labels);
+}
+
 }  // namespace
 
 void arrange(Scene& scene) {
@@ -186,6 +214,7 @@ void arrange(Scene& scene) {
     }
   }
 
+  reserve_for(drawings, scene);
   for (size_t index = 0; index < clusters.size(); ++index) {
     if (index > 0) place_frame_content(scene, clusters[index].frame, drawings[index]);
     place_boxes_and_labels(scene, clusters[index], drawings[index]);

@@ -15,8 +15,7 @@ Point upright(const Scene& scene, Point point) {
 
 double depth_of(const Scene& scene, Point point) { return upright(scene, point).y; }
 
-uint32_t add_line(Scene& scene, uint32_t point_count, uint32_t link, bool arrives) {
-  const auto first = static_cast<uint32_t>(scene.points.size()) - point_count;
+uint32_t add_line(Scene& scene, uint32_t first, uint32_t point_count, uint32_t link, bool arrives) {
   scene.lines.push_back(
       {first, point_count, kNone, link, arrives, bounds_of(&scene.points[first], point_count)});
   return static_cast<uint32_t>(scene.lines.size() - 1);
@@ -34,7 +33,7 @@ uint32_t add_bridge(Scene& scene, uint32_t from_line, uint32_t to_line, double b
                     double bend_end) {
   const Point start = upright(scene, scene.end_of(scene.lines[from_line]));
   const Point end = upright(scene, scene.points[scene.lines[to_line].first_point]);
-  const size_t first = scene.points.size();
+  const auto first = static_cast<uint32_t>(scene.points.size());
   scene.points.push_back(upright(scene, start));
   Point from = start;
   for (const Point to : {Point{start.x, bend_start}, Point{end.x, bend_end}, end}) {
@@ -46,7 +45,7 @@ uint32_t add_bridge(Scene& scene, uint32_t from_line, uint32_t to_line, double b
     from = to;
   }
   const auto point_count = static_cast<uint32_t>(scene.points.size() - first);
-  const uint32_t bridge = add_line(scene, point_count, scene.lines[to_line].link, false);
+  const uint32_t bridge = add_line(scene, first, point_count, scene.lines[to_line].link, false);
   scene.lines[bridge].parent = from_line;
   return bridge;
 }

@@ -12,8 +12,7 @@ namespace netloupe::scene {
 // How far a point is along the flow.
 double depth_of(const Scene& scene, Point point);
 
-// The line is made of the last points of the scene.
-uint32_t add_line(Scene& scene, uint32_t point_count, uint32_t link, bool arrives);
+uint32_t add_line(Scene& scene, uint32_t first, uint32_t point_count, uint32_t link, bool arrives);
 
 // Cuts off the turn with which a line meets a port, if that is how it ends.
 void drop_last_turn(Scene& scene, uint32_t line);

@@ -51,6 +51,10 @@ class Splitter {
   }
 
   std::vector<Cluster> split() && {
+    if (clusters_.size() == 1) {
+      clusters_[0].graph.edges.reserve(scene_.links.size());
+      clusters_[0].segments.reserve(scene_.links.size());
+    }
     for (uint32_t link = 0; link < scene_.links.size(); ++link) route(link);
     for (Cluster& cluster : clusters_) pin_ports(cluster);
     return std::move(clusters_);
