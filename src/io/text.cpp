@@ -30,18 +30,21 @@ bool is_control(char32_t character) {
 std::string cleaned(std::string_view text, bool spell_out_controls) {
   if (is_plain_ascii(text)) return std::string(text);
   std::string result;
-  while (!text.empty()) {
-    const std::string_view before = text;
-    const char32_t character = take_character(text);
+  size_t copied = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t start = text.size() - rest.size();
+    const char32_t character = take_character(rest);
+    if (character != kReplacement && !(spell_out_controls && is_control(character))) continue;
+    result += text.substr(copied, start - copied);
+    copied = text.size() - rest.size();
     if (character == kReplacement) {
       result += kReplacementText;
-    } else if (spell_out_controls && is_control(character)) {
+    } else {
       const char* prefix = character < 0x10 ? "\\x0" : character < 0x100 ? "\\x" : "\\u";
       result += prefix + hex(character).substr(2);
-    } else {
-      result += before.substr(0, before.size() - text.size());
     }
   }
+  result += text.substr(copied);
   return result;
 }
 
