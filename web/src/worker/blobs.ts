@@ -1,9 +1,12 @@
 import { type ByteSource, memorySource } from "../core/files.ts";
+import { type Span, Trail } from "./read-ahead.ts";
 
 // Only workers have it, so the DOM's types don't.
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
 const LARGEST_WHOLE_FILE = 8 * 2 ** 20;
+const GUESSES_PER_READ = 32;
+const LARGEST_GUESS = 64 * 2 ** 10;
 
 function readBlob(blob: Blob): Uint8Array {
   try {
@@ -16,12 +19,45 @@ function readBlob(blob: Blob): Uint8Array {
   }
 }
 
-/** Reads in place, and waits for each read. */
+/**
+ * Reads in place, and waits for each read. Many slices in one read cost about half as much as a
+ * read for each, so the headers that are likely to be next come along.
+ */
 export function blobSource(blob: Blob): ByteSource {
-  return {
-    size: blob.size,
-    read: (offset, into) => into.set(readBlob(blob.slice(offset, offset + into.length))),
-  };
+  const trail = new Trail();
+  let ahead: { start: number; bytes: Uint8Array }[] = [];
+
+  function readTogether(spans: Span[]) {
+    const slices = spans.map(({ start, end }) => blob.slice(start, end));
+    const all = readBlob(new Blob(slices));
+    let position = 0;
+    ahead = spans.map(({ start }, index) => {
+      const bytes = all.subarray(position, position + (slices[index] as Blob).size);
+      position += bytes.length;
+      return { start, bytes };
+    });
+  }
+
+  function read(offset: number, into: Uint8Array) {
+    const end = offset + into.length;
+    trail.add(offset, end);
+    const holding = () =>
+      ahead.find(({ start, bytes }) => start <= offset && end <= start + bytes.length);
+    if (into.length <= LARGEST_GUESS && !holding()) {
+      const guesses = trail
+        .predict(GUESSES_PER_READ)
+        .slice(1)
+        .filter((span) => span.start >= 0 && span.end - span.start <= LARGEST_GUESS);
+      if (guesses.length > 0) readTogether([{ start: offset, end }, ...guesses]);
+    }
+    const piece = holding();
+    into.set(
+      piece?.bytes.subarray(offset - piece.start, end - piece.start) ??
+        readBlob(blob.slice(offset, end)),
+    );
+  }
+
+  return { size: blob.size, read };
 }
 
 /** Every read of a Blob costs milliseconds, so a small one is read once. */

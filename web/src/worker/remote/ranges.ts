@@ -4,7 +4,7 @@
 // a read may instead fail on purpose, to let several requests go side by side: catchUp() makes
 // them, and the model is then read again from the start, this time from memory.
 import type { ByteSource } from "../../core/files.ts";
-import { type Span, Trail } from "./read-ahead.ts";
+import { type Span, Trail } from "../read-ahead.ts";
 import type { RemoteFile } from "./remote-file.ts";
 
 interface Piece {

@@ -5,8 +5,8 @@
 import { type ByteSource, memorySource } from "../../core/files.ts";
 import type { RelayedPiece, RelayReader } from "../../core/own-files.ts";
 import { blobSource } from "../blobs.ts";
+import { type Span, Trail } from "../read-ahead.ts";
 import { HttpError } from "./http.ts";
-import { type Span, Trail } from "./read-ahead.ts";
 import type { Traffic } from "./traffic.ts";
 
 const BLOCK_SIZE = 2 ** 16;

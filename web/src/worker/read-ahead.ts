@@ -17,6 +17,8 @@ const NEARBY = 128 * 2 ** 10;
 const TOLERANCE = 4 * 2 ** 10;
 const DRIFT_PER_JUMP = 512;
 const LONGEST_PERIOD = 64;
+/** Looking back further would make a long trail slow, and the guess no better. */
+const MOST_REPEATS = 2 * LONGEST_PERIOD;
 
 export class Trail {
   readonly #visits: Visit[] = [];
@@ -62,7 +64,8 @@ export class Trail {
     let best = { period: 1, repeats: 0 };
     for (let period = 1; period <= LONGEST_PERIOD; period++) {
       let repeats = 0;
-      while (Math.abs(jump(repeats) - jump(repeats + period)) <= TOLERANCE) repeats++;
+      const isRepeated = () => Math.abs(jump(repeats) - jump(repeats + period)) <= TOLERANCE;
+      while (repeats < MOST_REPEATS && isRepeated()) repeats++;
       if (repeats > best.repeats) best = { period, repeats };
     }
     return best;
