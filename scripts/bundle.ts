@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build, type InlineConfig, type Plugin } from "vite";
-import { appConstants, withFormats, writeManifest } from "./lib/app.ts";
+import { appConstants, withPlaceholdersFilled, writeManifest } from "./lib/app.ts";
 import { noticesText, recordPackages } from "./lib/notices.ts";
 import { writeParts, writePartUrls } from "./lib/parts.ts";
 
@@ -117,7 +117,7 @@ await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/src/page/head-start.ts", "head-start.js");
 await bundle("web/index.html", "page.js", {
   publicDir: "public",
-  plugins: [pageUsesWidget, withFormats, withHeadStart(at("dist/head-start.js"))],
+  plugins: [pageUsesWidget, withPlaceholdersFilled, withHeadStart(at("dist/head-start.js"))],
 });
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);

@@ -13,11 +13,16 @@ const titles = formats
   .sort((one, other) => one.localeCompare(other, "en"));
 const description = `View and compare ${new Intl.ListFormat("en-GB").format(titles)} models in your browser.`;
 
-export const withFormats: Plugin = {
-  name: "with-formats",
+/** In the page itself, which saves the first visit a request. */
+const logo = fs.readFileSync(path.join(dist, "../web/public/logo.svg"), "utf8");
+const icon = `data:image/svg+xml,${encodeURIComponent(logo.replace(/\n */g, ""))}`;
+
+export const withPlaceholdersFilled: Plugin = {
+  name: "with-placeholders-filled",
   transformIndexHtml: (html) =>
     html
       .replace("{{description}}", description)
+      .replace("{{icon}}", icon)
       .replace("<li>{{formats}}</li>", titles.map((title) => `<li>${title}</li>`).join("")),
 };
 
@@ -26,7 +31,7 @@ export function writeManifest(): void {
   const endings = formats
     .flatMap(({ extensions }) => extensions)
     .filter((ending) => /^\.\w+$/.test(ending) && ending !== ".xml");
-  const icon = (size: number) => ({
+  const iconOf = (size: number) => ({
     src: `icon-${size}.png`,
     sizes: `${size}x${size}`,
     type: "image/png",
@@ -38,7 +43,7 @@ export function writeManifest(): void {
     start_url: "./",
     display: "standalone",
     background_color: "#ffffff",
-    icons: [icon(192), icon(512)],
+    icons: [iconOf(192), iconOf(512)],
     file_handlers: [{ action: "./", accept: { "application/octet-stream": endings } }],
   };
   fs.writeFileSync(path.join(dist, "app.webmanifest"), JSON.stringify(manifest, null, 2));

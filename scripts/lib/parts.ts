@@ -1,6 +1,5 @@
 // Writes the WebAssembly files of dist/: the core, and each part gzipped, so that it travels small
 // from any server. web/src/core/parts.ts loads them.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
@@ -33,15 +32,10 @@ function assetsOf({ name: format, uses, tables = [] }: FormatEntry): Record<stri
   );
 }
 
-/** A tiny model, for web/src/worker/warm-up.ts. */
-function smallTflite(): Uint8Array {
-  const sources = [at("src/formats/lite/lite.fbs"), at("src/formats/tflite/warm-up.json")];
-  execFileSync("flatc", ["--binary", "--no-warnings", "-o", at("build/generated"), ...sources]);
-  const model = fs.readFileSync(at("build/generated/warm-up.bin"));
-  // The schema is Circle's too, so it has no identifier. A new header has one, and the root's place.
-  const header = Buffer.from("\0\0\0\0TFL3");
-  header.writeUInt32LE(header.length + model.readUInt32LE());
-  return Buffer.concat([header, model]);
+/** A format may bring a tiny model, for web/src/worker/warm-up.ts. */
+function warmUpOf(part: string): Record<string, Uint8Array> {
+  const file = at(`src/formats/${part}/warm-up.bin`);
+  return fs.existsSync(file) ? { "warm-up": fs.readFileSync(file) } : {};
 }
 
 /** Only an optimised build is split. In any other, the core holds all the code. */
@@ -61,8 +55,7 @@ export function writeParts(): void {
     const format = formats.find(({ name }) => name === part);
     const assets = format ? assetsOf(format) : {};
     const list = Buffer.from(Object.keys(assets).join(" "));
-    const sections = { build, assets: list, ...assets };
-    if (part === "tflite") Object.assign(sections, { "warm-up": smallTflite() });
+    const sections = { build, assets: list, ...assets, ...warmUpOf(part) };
     const module = withCustomSections(codeOf(part), sections);
     fs.writeFileSync(at(`dist/netloupe-${part}.bin`), gzipSync(module, { level: 9 }));
   }

@@ -37,6 +37,15 @@ TEST(Document, ThePagesSampleIsTheOneThatTheTestsMake) {
       << "copy build/samples/tflite/sample.tflite to web/public/";
 }
 
+TEST(Document, TheModelsThatWarmUpAReaderAreSamples) {
+  for (const auto& [format, sample] :
+       {std::pair{"tflite", "convnet.tflite"}, std::pair{"executorch", "delegated.pte"}}) {
+    const std::string path = cat("src/formats/", format, "/warm-up.bin");
+    EXPECT_TRUE(read_file(path) == sample_files(sample).at(0).bytes)
+        << "copy build/samples/" << format << "/" << sample << " to " << path;
+  }
+}
+
 TEST(Document, ChecksIndexesFromOutside) {
   Document document = open_document("convnet.tflite");
   EXPECT_THAT([&] { document.describe_node(0, 999); }, FailsWith("the node is 999"));

@@ -8,8 +8,8 @@ export interface Core extends MainModule {
   instance: WebAssembly.Instance;
   /** The names of the parts that have been loaded. */
   parts: Set<string>;
-  /** A tiny model that came with one of them. */
-  warmUpModel?: ArrayBuffer;
+  /** Tiny models that came with them, and have not been opened yet. */
+  warmUpModels: ArrayBuffer[];
   onCrash?(error: Error): void;
 }
 
@@ -33,5 +33,6 @@ export async function instantiate(module: WebAssembly.Module): Promise<Core> {
     module,
     instance: instance as WebAssembly.Instance,
     parts: new Set(["core"]),
+    warmUpModels: [],
   });
 }

@@ -36,7 +36,7 @@ export async function providePart(core: Core, part: string, load: PartLoader): P
     core.provideAsset(name, WebAssembly.Module.customSections(module, name)[0] as ArrayBuffer);
   }
   translatingErrors(core, () => core.parseTable(part));
-  core.warmUpModel ??= WebAssembly.Module.customSections(module, "warm-up")[0];
+  core.warmUpModels.push(...WebAssembly.Module.customSections(module, "warm-up"));
   core.parts.add(part);
 }
 

@@ -40,7 +40,8 @@ export interface LoaderOwner {
   emit<Type extends keyof ViewerEventDetails>(type: Type, detail: ViewerEventDetails[Type]): void;
 }
 
-const SLOW_MILLISECONDS = 250;
+/** Progress that showed sooner would often only flash by. cover.css has this time too. */
+const SLOW_MILLISECONDS = 400;
 
 const closed = () => abortError("The model was closed.");
 

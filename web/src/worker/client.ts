@@ -23,8 +23,6 @@ export type RemoteSession = Remote<Omit<Session, "renderer" | "document">> & {
   document: Remote<Session["document"]>;
 };
 
-const WARM_UP_ROUNDS = 12;
-
 /**
  * One worker, from its start to its end. Each model gets a worker of its own: the core can't be
  * interrupted, so this is how an opening is cancelled while the last model stays open.
@@ -71,8 +69,8 @@ export class CoreClient {
     // Short steps, so that a model never waits long behind them.
     const steps = [
       () => this.host.prepare("onnx"),
-      ...Array.from({ length: WARM_UP_ROUNDS }, () => () => this.host.warmUp()),
-      ...formats.map((format) => () => this.host.prepare(format)),
+      ...formats.flatMap((format) => [() => this.host.warmUp(), () => this.host.prepare(format)]),
+      () => this.host.warmUp(),
     ];
     for (const step of steps) {
       if (this.#onProgress) return;

@@ -27,7 +27,7 @@ function madeUpModel(nodes: number): Blob {
   return new Blob([Uint8Array.from(model, (character) => character.charCodeAt(0))]);
 }
 
-export async function warmUp(core: Core, blob = madeUpModel(1500)): Promise<void> {
+async function openAndClose(core: Core, blob: Blob): Promise<void> {
   const { session } = await new Opening(core, { report: () => {} }).open(
     [{ path: "made-up", blob }],
     async (model) => new Session(core, model),
@@ -38,6 +38,13 @@ export async function warmUp(core: Core, blob = madeUpModel(1500)): Promise<void
   session.close();
 }
 
+/** One round: with a model that came with a reader, or else with a made-up one of so many nodes. */
+export async function warmUp(core: Core, nodes: number): Promise<void> {
+  const supplied = core.warmUpModels.pop();
+  if (supplied) await openAndClose(core, new Blob([supplied]));
+  else if (core.parts.has("onnx")) await openAndClose(core, madeUpModel(nodes));
+}
+
 const pause = (milliseconds: number) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /** For the time that a download takes. The rounds are small, so that the model never waits long. */
@@ -45,8 +52,7 @@ export async function warmUpUntil(core: Core, signal: AbortSignal): Promise<void
   // A file that is near at hand comes sooner than the first round would end.
   await pause(20);
   for (let round = 0; round < 30 && !signal.aborted; round++) {
-    if (core.parts.has("onnx")) await warmUp(core, madeUpModel(60));
-    else if (core.warmUpModel) return warmUp(core, new Blob([core.warmUpModel]));
+    await warmUp(core, 60);
     // A reader may still be on its way.
     await pause(core.parts.size > 1 ? 0 : 20);
   }

@@ -65,7 +65,7 @@ export class Host {
   }
 
   warmUp(): Promise<void> {
-    return warmUp(this.core);
+    return warmUp(this.core, 1500);
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {

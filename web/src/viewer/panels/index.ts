@@ -1,4 +1,5 @@
 // Every panel. Its code is fetched when it is first shown.
+import { painted } from "../../picture/dom.ts";
 import type { IconName } from "../chrome/icons.ts";
 import type { PanelLoaders } from "../dock.ts";
 import type { Explorer } from "../explorer.ts";
@@ -23,7 +24,11 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     },
   },
   model: {
-    load: async () => (await import("./model.ts")).ModelPanel,
+    load: async () => {
+      // It may open along with a model, whose picture goes first.
+      await painted();
+      return (await import("./model.ts")).ModelPanel;
+    },
     tab: { title: "Model", icon: "model" },
   },
   // It is always at hand, because its field must take the very next key.
