@@ -8,13 +8,12 @@ export class ModelError extends Error {
 /** A folder or an archive holds several models, and the user must say which to open. */
 export class ChoiceError extends ModelError {
   override name = "ChoiceError";
+  /** Their paths, each of which can be given as `entry`. */
+  readonly entries: string[];
 
-  constructor(
-    message: string,
-    /** Their paths, each of which can be given as `entry`. */
-    readonly entries: string[],
-  ) {
+  constructor(message: string, entries: string[]) {
     super(message);
+    this.entries = entries;
   }
 }
 
