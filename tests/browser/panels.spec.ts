@@ -74,9 +74,12 @@ test("the grid reaches the far end of a large tensor with few cells", async ({ p
   await openPage(page, counting([300_000, 2]));
   await withViewer(page, (element) => element.select({ value: "bias" }));
   const grid = page.getByRole("group", { name: "Elements" });
-  await grid.hover();
-  await page.mouse.wheel(0, 10_000_000);
-  await expect(grid.locator("tbody td").last()).toHaveText("599999");
+  // The statistics above it may arrive meanwhile, and move it from under the pointer.
+  await expect(async () => {
+    await grid.hover();
+    await page.mouse.wheel(0, 10_000_000);
+    await expect(grid.locator("tbody td").last()).toHaveText("599999", { timeout: 1000 });
+  }).toPass();
   await grid.press("ArrowUp");
   await expect(grid.locator("tbody td").last()).toHaveText("599997");
   await expect(grid.locator("tbody tr")).toHaveCount(10);
