@@ -36,12 +36,7 @@ function withHeadStart(file: string): Plugin {
     transformIndexHtml: {
       order: "post",
       // Before the style sheet, for which a later script would wait.
-      handler: (html) =>
-        html.replace(
-          "<title>",
-          () => `<script>{${script}}</script>
-    <title>`,
-        ),
+      handler: (html) => html.replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
     },
   };
 }

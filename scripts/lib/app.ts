@@ -13,8 +13,8 @@ const titles = formats
   .sort((one, other) => one.localeCompare(other, "en"));
 const description = `View and compare ${new Intl.ListFormat("en-GB").format(titles)} models in your browser.`;
 
-/** In the page itself, which saves the first visit a request. */
 const logo = fs.readFileSync(path.join(dist, "../web/public/logo.svg"), "utf8");
+/** In the page itself, which saves the first visit a request. */
 const icon = `data:image/svg+xml,${encodeURIComponent(logo.replace(/\n */g, ""))}`;
 
 export const withPlaceholdersFilled: Plugin = {
