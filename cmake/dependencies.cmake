@@ -26,6 +26,8 @@ set_target_properties(pugixml PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS
 if(EMSCRIPTEN)
   # Keeps streams out of the module.
   target_compile_definitions(flatbuffers_headers INTERFACE FLATBUFFERS_PREFER_PRINTF=1)
+  # Leaves inlining to the compiler.
+  target_compile_definitions(rapidjson_headers INTERFACE RAPIDJSON_FORCEINLINE=)
 
   enable_language(C)
   set(protobuf_BUILD_TESTS OFF CACHE BOOL "")
@@ -36,7 +38,10 @@ if(EMSCRIPTEN)
   set(CMAKE_WARN_DEPRECATED OFF CACHE BOOL "")
   add_subdirectory($ENV{PROTOBUF_SOURCE} protobuf EXCLUDE_FROM_ALL SYSTEM)
   # Its messages name their source files, whose folder is the builder's own business.
-  target_compile_options(libprotobuf-lite PRIVATE -w -fmacro-prefix-map=$ENV{PROTOBUF_SOURCE}=protobuf)
+  target_compile_options(libprotobuf-lite PRIVATE -w -fmacro-prefix-map=$ENV{PROTOBUF_SOURCE}=protobuf
+                         $<$<CONFIG:MinSizeRel>:-Oz>)
+  # It logs only when it reads from a stream, which it never does here. Logging would bring printf.
+  target_compile_definitions(libprotobuf-lite PRIVATE GOOGLE_PROTOBUF_MIN_LOG_LEVEL=100 PROTOBUF_USE_EXCEPTIONS=0)
   set_target_properties(libprotobuf-lite PROPERTIES UNITY_BUILD OFF)
 else()
   find_package(Protobuf REQUIRED)

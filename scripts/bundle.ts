@@ -19,6 +19,13 @@ const keepUrls: Plugin = {
   renderChunk: (code) => code.replace(/\/\* @vite-ignore \*\//g, ""),
 };
 
+/** Vite wraps each `import()` in code that preloads, even when there is nothing to preload. */
+const withoutPreloading: Plugin = {
+  name: "without-preloading",
+  transform: (_code, id) =>
+    id.includes("vite/preload-helper") ? "export const __vitePreload = (load) => load();" : null,
+};
+
 /** netloupe.js only passes this chunk on, so the page saves a request. */
 const pageUsesWidget: Plugin = {
   name: "page-uses-widget",
@@ -62,10 +69,6 @@ async function bundle(
       alias: [
         { find: "#generated", replacement: at("build/generated") },
         { find: "#wasm", replacement: at("build/wasm") },
-        {
-          find: /^d3-(transition|interpolate)$/,
-          replacement: at("web/src/picture/no-transitions.ts"),
-        },
         // This flavour of Lit runs in browsers too, and can be imported where there is no DOM.
         { find: /^lit-html$/, replacement: at("node_modules/lit-html/node/lit-html.js") },
         { find: /^lit-html\/(.+)/, replacement: at("node_modules/lit-html/node/$1") },
@@ -73,7 +76,7 @@ async function bundle(
     },
     ...extra,
     define: { NETLOUPE_VERSION: JSON.stringify(version), ...extra.define },
-    plugins: [keepUrls, recordPackages, ...(extra.plugins ?? [])],
+    plugins: [keepUrls, withoutPreloading, recordPackages, ...(extra.plugins ?? [])],
     build: {
       outDir: at("dist"),
       emptyOutDir: false,

@@ -25,7 +25,7 @@ add_subdirectory(formats)
 netloupe_library(document document check compare deploy formats preview profile scene report weights)
 
 if(EMSCRIPTEN)
-  target_link_options(io INTERFACE --js-library=${PROJECT_SOURCE_DIR}/wasm/decimal.js)
+  target_link_options(io INTERFACE --js-library=${PROJECT_SOURCE_DIR}/wasm/host.js)
 
   # These work on a model that has been read and checked, and refuse a request before they hold
   # anything. So they do without the code that frees memory after an exception, to be smaller.

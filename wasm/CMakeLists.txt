@@ -29,7 +29,10 @@ endif()
 
 # Splitting reads the linker's relocations, and runs Binaryen's optimiser itself. So Emscripten gets
 # -O1, at which it leaves the module as linked. The linker's -O0 keeps each part's strings together.
-target_link_options(netloupe PRIVATE -flto -O1 -Wl,--lto-O2,-O0,--emit-relocs)
+target_link_options(netloupe PRIVATE -flto -O1 -Wl,--lto-O2,-O0,--emit-relocs,-mllvm=-enable-merge-functions)
+# The variant of the standard library that throws nothing, which goes before the usual one.
+execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/embuilder build libc++-noexcept --lto COMMAND_ERROR_IS_FATAL ANY)
+target_link_libraries(netloupe PRIVATE ${EMSCRIPTEN_SYSROOT}/lib/wasm32-emscripten/lto/libc++-noexcept.a)
 list(TRANSFORM NETLOUPE_LESS_INLINING PREPEND -Wl,-mllvm= OUTPUT_VARIABLE options)
 target_link_options(netloupe PRIVATE ${options})
 execute_process(COMMAND ${EMSCRIPTEN_ROOT_PATH}/em-config BINARYEN_ROOT

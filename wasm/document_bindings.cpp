@@ -14,14 +14,26 @@ namespace {
 
 using emscripten::val;
 
-std::shared_ptr<Document> open_document(const val& file, const std::string& options_json) {
-  return translating_errors([&] {
+// JavaScript knows a document by its place here, which is null once it is closed. Embind's classes
+// would add 5 KB to the download.
+std::vector<std::shared_ptr<Document>> documents;
+
+const std::shared_ptr<Document>& document_at(uint32_t handle) {
+  if (handle >= documents.size() || !documents[handle]) fail("the model has been closed");
+  return documents[handle];
+}
+
+uint32_t open_document(const val& file, const std::string& options_json) {
+  documents.push_back(translating_errors([&] {
     api::OpenOptions options;
     seam::read(parse_json(options_json), {}, options);
     return std::make_shared<Document>(file["name"].as<std::string>(), host_range(file["bytes"]),
                                       HostFolder(file), options);
-  });
+  }));
+  return static_cast<uint32_t>(documents.size() - 1);
 }
+
+void close_document(uint32_t handle) { documents.at(handle).reset(); }
 
 std::string format_of(const val& source) {
   const Format* format = translating_errors([&] { return recognize(host_range(source)); });
@@ -39,21 +51,21 @@ val typed_array(const seam::Buffer& buffer) {
 }
 
 // Returns the reply's JSON, and appends its typed arrays to `buffers`.
-std::string call_method(Document& document, const std::string& method, const std::string& arguments,
+std::string call_method(uint32_t handle, const std::string& method, const std::string& arguments,
                         const val& sources, const val& buffers) {
   seam::Reply reply = translating_errors([&] {
     std::vector<Range> files;
     for (size_t index = 0; index < sources["length"].as<size_t>(); ++index) {
       files.push_back(host_range(sources[index]));
     }
-    return call(document, method, arguments, files);
+    return call(*document_at(handle), method, arguments, files);
   });
   for (const seam::Buffer& buffer : reply.buffers) buffers.call<void>("push", typed_array(buffer));
   return std::move(reply.json);
 }
 
-void compare_with(Document& left, std::shared_ptr<Document> right) {
-  left.compared().set_right(std::move(right));
+void compare_documents(uint32_t left, uint32_t right) {
+  translating_errors([&] { document_at(left)->compared().set_right(document_at(right)); });
 }
 
 }  // namespace
@@ -61,10 +73,10 @@ void compare_with(Document& left, std::shared_ptr<Document> right) {
 EMSCRIPTEN_BINDINGS(document) {
   emscripten::function("formatOf", &format_of);
   emscripten::function("listZip", &list_zip);
-  emscripten::class_<Document>("DocumentHandle")
-      .smart_ptr_constructor("SharedDocument", &open_document)
-      .function("compareWith", &compare_with)
-      .function("call", &call_method);
+  emscripten::function("openDocument", &open_document);
+  emscripten::function("closeDocument", &close_document);
+  emscripten::function("compareDocuments", &compare_documents);
+  emscripten::function("callMethod", &call_method);
 }
 
 }  // namespace netloupe::wasm

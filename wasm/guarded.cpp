@@ -2,7 +2,6 @@
 
 #include <emscripten/val.h>
 
-#include <new>
 #include <stdexcept>
 
 #include "io/error.h"
@@ -14,8 +13,6 @@ Failure current_failure() {
     throw;
   } catch (const Error& error) {
     return {"ModelError", printable(error.what())};
-  } catch (const std::bad_alloc&) {
-    return {"Error", "it ran out of memory"};
   } catch (const std::exception& error) {
     return {"Error", error.what()};
   }

@@ -2,7 +2,7 @@
 // Usage: main.ts BUILD_FOLDER BINARYEN_FOLDER
 //
 // An entry point is a function that the core calls through a pointer, and only when asked: a
-// format's reader, or a method of Document. The core is all that can run without them. A part is
+// format's reader, a method of Document, or one that src/io/on_demand.h calls. The core is all that can run without them. A part is
 // all else that its entry points can reach, so a part needs no other, and two may hold the same code.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
@@ -74,6 +74,8 @@ const entryPoints = new Map(
     slots.flatMap((slot) => program.table.get(slot) ?? []),
   ]),
 );
+const onDemand = program.data.filter(({ name }) => name.includes("on_demand_pointer"));
+entryPoints.get("extras")?.push(...onDemand.flatMap((pointer) => pointer.addressesUsed));
 const core = reachable(program.roots, new Set([...entryPoints.values()].flat()));
 const parts = new Map(
   [...entryPoints].map(([part, roots]) => [part, reachable(roots, new Set(), core)]),

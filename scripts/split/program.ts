@@ -17,6 +17,7 @@ export interface Definition {
 
 export interface Program {
   functions: Definition[];
+  data: Definition[];
   importedFunctions: number;
   /** What runs, or is read, without being referred to: exports and constructors. */
   roots: Definition[];
@@ -144,6 +145,7 @@ export function readProgram(module: Uint8Array<ArrayBuffer>): Program {
   );
   return {
     functions,
+    data,
     importedFunctions: byIndex.length - functions.length,
     roots: [...all.filter((each) => !referredTo.has(each)), ...exported.filter((each) => !!each)],
     table: new Map(table.filter((entry): entry is [number, Definition] => !!entry[1])),

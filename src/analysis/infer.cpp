@@ -157,6 +157,13 @@ void infer_for(Model& model, const std::vector<InputShape>& inputs) {
 
 }  // namespace
 
+void infer_shapes(Model& model) {
+  undo_inference(model);
+  ops::Symbols symbols;
+  const ops::Facts arguments(model.graphs.front().inputs.size());
+  model.inference = std::make_shared<Inference>(shapes::walk(model, symbols, arguments));
+}
+
 void forget_stored_shapes(Model& model) {
   undo_inference(model);
   for (Graph& graph : model.graphs) {

@@ -20,9 +20,11 @@ struct InputShape {
 void forget_stored_shapes(Model& model);
 
 // Fills in what the file leaves unknown, and marks those values as inferred. A later call first
-// undoes the earlier one. Fails, changing nothing, only if one of `inputs` doesn't fit the model.
-// Stored sizes that `inputs` outdate are dropped.
-void infer_shapes(Model& model, const std::vector<InputShape>& inputs = {});
+// undoes the earlier one.
+void infer_shapes(Model& model);
+// Fails, changing nothing, only if one of `inputs` doesn't fit the model. Stored sizes that they
+// outdate are dropped.
+void infer_shapes(Model& model, const std::vector<InputShape>& inputs);
 
 // What each node of the graph computes, by node, as the last infer_shapes() found it. In a
 // function, a parameter that differs between its calls is unknown.

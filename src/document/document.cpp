@@ -4,6 +4,7 @@
 
 #include "analysis/infer.h"
 #include "formats/detect/open.h"
+#include "io/on_demand.h"
 #include "preview/tensor_image.h"
 #include "report/jobs.h"
 #include "report/layers.h"
@@ -26,6 +27,11 @@ std::vector<InputShape> input_shapes(const api::InputSizes& sizes) {
   return inputs;
 }
 
+void infer_as_asked(Model& model, const api::OpenOptions& options) {
+  if (!options.stored_shapes) forget_stored_shapes(model);
+  infer_shapes(model, input_shapes(options.inputs));
+}
+
 Model open_model(const std::string& name, const Range& file, const Folder& folder,
                  const api::OpenOptions& options, CompanionReport& companions) {
   std::vector<UserTable> tables;
@@ -35,8 +41,9 @@ Model open_model(const std::string& name, const Range& file, const Folder& folde
   const CompanionLog log(folder);
   Model model = read_model(name, file, log, tables);
   companions = log.report();
-  if (!options.stored_shapes) forget_stored_shapes(model);
-  within([&] { infer_shapes(model, input_shapes(options.inputs)); }, printable(name));
+  const bool is_usual = options.stored_shapes && options.inputs.empty();
+  within([&] { is_usual ? infer_shapes(model) : on_demand<infer_as_asked>(model, options); },
+         printable(name));
   return model;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 #include <utility>
 
 namespace netloupe {
@@ -74,7 +73,7 @@ class CachedSource final : public Source {
     Page page = plan_page(offset);
     source_->read(page.offset, page.bytes);
     cached_bytes_ += page.bytes.size();
-    for (; cached_bytes_ > kCacheBytes; pages_.pop_front()) {
+    for (; cached_bytes_ > kCacheBytes; pages_.erase(pages_.begin())) {
       cached_bytes_ -= pages_.front().bytes.size();
     }
     latest_ = pages_.size();
@@ -102,7 +101,7 @@ class CachedSource final : public Source {
 
   SourcePtr source_;
   uint64_t size_;
-  mutable std::deque<Page> pages_;
+  mutable std::vector<Page> pages_;
   mutable size_t latest_ = 0;
   mutable uint64_t cached_bytes_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -52,7 +53,9 @@ std::string cleaned(std::string_view text, bool spell_out_controls) {
 
 void Piece::append_to(std::string& text) const {
   switch (kind_) {
-    case Kind::kText: text += text_; break;
+    case Kind::kView: text += view_; break;
+    case Kind::kString: text += *string_; break;
+    case Kind::kLiteral: text += literal_; break;
     case Kind::kSigned: text += std::to_string(static_cast<int64_t>(integer_)); break;
     case Kind::kUnsigned: text += std::to_string(integer_); break;
     case Kind::kReal: text += real_text(real_); break;
@@ -66,9 +69,11 @@ std::string concatenate(std::initializer_list<Piece> pieces) {
 }
 
 std::string hex(uint64_t number) {
-  std::array<char, 16> digits{};
-  char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number, 16).ptr;
-  return "0x" + std::string(digits.data(), end);
+  std::string text = "0x";
+  for (int shift = std::max(std::bit_width(number) - 1, 0) / 4 * 4; shift >= 0; shift -= 4) {
+    text += "0123456789abcdef"[(number >> shift) & 0xF];
+  }
+  return text;
 }
 
 std::string rounded_real_text(double number, int digits) {

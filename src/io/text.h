@@ -12,12 +12,12 @@
 
 namespace netloupe {
 
-// One argument of cat(): text or a number.
+// One argument of cat(): text or a number. Thousands are made, so making one takes little code.
 class Piece {
  public:
-  Piece(std::string_view text) : text_(text) {}
-  Piece(const std::string& text) : text_(text) {}
-  Piece(const char* text) : text_(text) {}
+  Piece(std::string_view text) : kind_(Kind::kView), view_(text) {}
+  Piece(const std::string& text) : kind_(Kind::kString), string_(&text) {}
+  Piece(const char* text) : kind_(Kind::kLiteral), literal_(text) {}
   Piece(char) = delete;
   template <std::integral Integer>
   Piece(Integer number)
@@ -28,11 +28,15 @@ class Piece {
   void append_to(std::string& text) const;
 
  private:
-  enum class Kind : uint8_t { kText, kSigned, kUnsigned, kReal };
-  Kind kind_ = Kind::kText;
-  std::string_view text_;
-  uint64_t integer_ = 0;
-  double real_ = 0;
+  enum class Kind : uint8_t { kView, kString, kLiteral, kSigned, kUnsigned, kReal };
+  Kind kind_;
+  union {
+    std::string_view view_;
+    const std::string* string_;
+    const char* literal_;
+    uint64_t integer_;
+    double real_;
+  };
 };
 
 std::string concatenate(std::initializer_list<Piece> pieces);

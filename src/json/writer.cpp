@@ -56,8 +56,9 @@ JsonWriter& JsonWriter::value(bool flag) {
 }
 
 JsonWriter& JsonWriter::value(int64_t number) {
-  if (number > kLargestSafeInteger || number < -kLargestSafeInteger) return value(cat(number));
-  state_->writer.Int64(number);
+  const std::string text = cat(number);
+  if (number > kLargestSafeInteger || number < -kLargestSafeInteger) return value(text);
+  state_->writer.RawValue(text.data(), text.size(), rapidjson::kNumberType);
   return *this;
 }
 

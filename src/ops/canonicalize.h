@@ -2,8 +2,8 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 #include <memory>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -45,7 +45,7 @@ class Canonicalizer {
   std::shared_ptr<const Settings> share_settings(KnownEntry& entry) const;
 
   Lowering lower_;
-  std::unordered_map<const Operator*, KnownEntry> entries_;
+  std::map<const Operator*, KnownEntry> entries_;
   Settings settings_;  // Of the node at hand. Its memory is used again for the next.
 };
 

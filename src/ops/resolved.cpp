@@ -191,7 +191,9 @@ class ParameterList {
     std::optional<Ints> axes = axes_of(Param::kAxes, rank_);
     if (!axes) return;
     if (axes->empty() && !op_.flag(Param::kEmptyIsNone)) axes = all_axes();
-    std::ranges::sort(*axes);
+    // There are few, and a heap takes far less code than std::sort.
+    std::ranges::make_heap(*axes);
+    std::ranges::sort_heap(*axes);
     add(list_, "axes", std::move(*axes));
   }
 

@@ -134,11 +134,10 @@ void describe_terminal(BoxText& text, const Scene& scene, const Box& box) {
   if (detail != " ") add_row(text, RowKind::kDetail, trim(detail)).is_inferred = value.inferred;
 }
 
-void add_cost(BoxText& text, const char* name, const overlay::Total& total) {
-  const double sum = overlay::as_real(total.cell.amount.value_or(0));
-  if (sum == 0) return;
+void add_cost(BoxText& text, const char* name, CostSum cost) {
+  if (cost.sum == 0) return;
   add_row(text, RowKind::kAttribute, name,
-          cat(total.unknown > 0 ? "≥ " : "", overlay::rounded_count_text(sum)));
+          cat(cost.is_partial ? "≥ " : "", overlay::rounded_count_text(cost.sum)));
 }
 
 void add_output_shape(BoxText& text, const Scene& scene, NodeId last) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/on_demand.h"
 #include "io/text.h"
 
 namespace netloupe::scene {
@@ -147,7 +148,7 @@ Coloring color_boxes(const view::GraphView& view, const overlay::Column* column)
   Coloring coloring;
   coloring.paints.reserve(view.boxes.size());
   for (const view::Box& box : view.boxes) coloring.paints.push_back(plain_paint(view, box));
-  if (column) apply_column(view, *column, coloring);
+  if (column) on_demand<apply_column>(view, *column, coloring);
   return coloring;
 }
 

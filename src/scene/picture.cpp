@@ -6,6 +6,7 @@
 
 #include "io/error.h"
 #include "io/limits.h"
+#include "io/on_demand.h"
 #include "scene/hit_test.h"
 #include "scene/places.h"
 #include "scene/tile.h"
@@ -94,6 +95,22 @@ void reveal(const Model& model, GraphId graph, view::Folding& folding, Target ta
   }
 }
 
+bool has_overlay(const api::ShowRequest& request) {
+  return request.annotations || !request.column.empty();
+}
+
+void check_overlay(const api::ShowRequest& request, overlay::Columns& columns) {
+  if (!request.annotations) columns.named(request.column);
+}
+
+// While annotations colour the picture, the layer table has them too.
+const overlay::Column* overlay_column(const Model& model, const api::ShowRequest& request,
+                                      overlay::Columns& columns) {
+  if (!request.annotations) return &columns.named(request.column);
+  columns.set(overlay::annotation_column(model, *request.annotations));
+  return &columns.named(overlay::kAnnotationsKey);
+}
+
 }  // namespace
 
 const Scene& Picture::scene() const {
@@ -105,7 +122,7 @@ view::Folding Picture::folding_for(const api::ShowRequest& request) const {
   const GraphId graph =
       checked_index(request.graph, model_.graphs.size(), "the graph's index", "graphs");
   // Every refusal comes here, before anything is held: see -fignore-exceptions in CMakeLists.txt.
-  if (!request.annotations && !request.column.empty()) columns_.named(request.column);
+  if (has_overlay(request)) on_demand<check_overlay>(request, columns_);
   const view::FoldOptions options = fold_options(request.options);
   const bool is_known = graph < foldings_.size() && foldings_[graph].folding.hierarchy &&
                         foldings_[graph].options == options;
@@ -144,14 +161,11 @@ api::SceneInfo Picture::show(const api::ShowRequest& request) {
   }
   if (request.reveal) reveal(model_, request.graph, folding, *request.reveal);
 
-  // While annotations colour the picture, the layer table has them too.
-  if (request.annotations) {
-    columns_.set(overlay::annotation_column(model_, *request.annotations));
-  } else if (request.column != overlay::kAnnotationsKey) {
+  if (!request.annotations && request.column != overlay::kAnnotationsKey) {
     columns_.remove(overlay::kAnnotationsKey);
   }
-  const std::string_view key = request.annotations ? overlay::kAnnotationsKey : request.column;
-  const overlay::Column* column = key.empty() ? nullptr : &columns_.named(key);
+  const overlay::Column* column =
+      has_overlay(request) ? on_demand<overlay_column>(model_, request, columns_) : nullptr;
 
   if (is_stale_ || folding != shown_.scene.folding || request.options != shown_.scene.options) {
     lay_out(request, folding);
@@ -200,8 +214,11 @@ std::optional<api::BoxLocation> Picture::locate(const Target& target) const {
   return location_of(scene(), target);
 }
 
-std::optional<api::BoxLocation> Picture::anchor(const Rect& view) const {
-  return location_of(scene(), anchor_in(scene(), bounded(view), selection_));
+std::optional<api::Anchor> Picture::anchor(const Rect& view) const {
+  const Target target = anchor_in(scene(), bounded(view), selection_);
+  const BoxId box = scene().box_of(target);
+  if (box == kNone) return std::nullopt;
+  return api::Anchor{target, anchor_point(scene(), box)};
 }
 
 api::Hit Picture::hit_test(api::ScenePoint point, double reach) const {

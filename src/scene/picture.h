@@ -30,7 +30,7 @@ class Picture {
   api::SceneCamera opening_camera(api::SceneSize screen) const;
   std::optional<api::BoxLocation> locate(const Target& target) const;
   // What to hold in place across a new layout.
-  std::optional<api::BoxLocation> anchor(const Rect& view) const;
+  std::optional<api::Anchor> anchor(const Rect& view) const;
   api::Hit hit_test(api::ScenePoint point, double reach) const;
   // The nodes that are drawn as one box with this one, itself among them; none if it is alone.
   std::vector<NodeId> layer_nodes(GraphId graph, NodeId node) const;

@@ -48,12 +48,8 @@ api::SceneCamera camera_at_start(const Scene& scene, Size screen) {
 
 api::BoxLocation locate_box(const Scene& scene, BoxId id, Target target) {
   const Box& box = scene.boxes[id];
-  const Rect& rect = scene.rects[id];
-  // The middle of the side where edges come in.
-  const api::ScenePoint anchor = scene.is_horizontal() ? api::ScenePoint{rect.x, rect.center().y}
-                                                       : api::ScenePoint{rect.center().x, rect.y};
-  api::BoxLocation location{.rect = rect,
-                            .anchor_point = anchor,
+  api::BoxLocation location{.rect = scene.rects[id],
+                            .anchor_point = anchor_point(scene, id),
                             .hidden = scene.group_hiding(target) != kNone,
                             .text = spoken_text(scene, id)};
   if (target.kind != TargetKind::kNothing) location.target = target;
@@ -67,6 +63,12 @@ api::BoxLocation locate_box(const Scene& scene, BoxId id, Target target) {
 }
 
 }  // namespace
+
+api::ScenePoint anchor_point(const Scene& scene, BoxId box) {
+  const Rect& rect = scene.rects[box];
+  if (scene.is_horizontal()) return {rect.x, rect.center().y};
+  return {rect.center().x, rect.y};
+}
 
 api::SceneCamera opening_camera(const Scene& scene, Size screen) {
   const double whole = std::min(screen.width / (scene.size.width + 2 * kMargin),

@@ -7,6 +7,9 @@
 
 namespace netloupe::scene {
 
+// The middle of the side where edges come in.
+api::ScenePoint anchor_point(const Scene& scene, BoxId box);
+
 // The whole scene if it is readable on a screen of that size, else its inputs.
 api::SceneCamera opening_camera(const Scene& scene, Size screen);
 

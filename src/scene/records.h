@@ -109,6 +109,13 @@ struct SceneCamera {
 };
 
 // The box that stands for a target.
+// A box to hold in place across a new layout.
+struct Anchor {
+  view::Target target;
+  ScenePoint anchor_point;
+  NETLOUPE_RECORD(Anchor, target, anchor_point)
+};
+
 struct BoxLocation {
   std::optional<view::Target> target;
   scene::Rect rect;

@@ -23,15 +23,14 @@ std::string most_used_device(const Graph& graph) {
 
 void summarize_groups(Scene& scene, overlay::Columns& columns) {
   if (!scene.folding.hierarchy->has_blocks) return;
-  const overlay::Column& parameters = *columns.all()[overlay::kParametersColumn];
-  const overlay::Column& macs = *columns.all()[overlay::kMacsColumn];
   for (NodeId node = 0; node < scene.box_of_node.size(); ++node) {
     const Box& box = scene.boxes[scene.box_of_node[node]];
     if (box.kind != BoxKind::kGroup) continue;
     if (box.id >= scene.summaries.size()) scene.summaries.resize(box.id + 1);
     GroupSummary& summary = scene.summaries[box.id];
-    summary.parameters.add(parameters, parameters.cell(scene.graph_id, node));
-    summary.macs.add(macs, macs.cell(scene.graph_id, node));
+    const Cost& cost = columns.costs()[scene.graph_id][node];
+    summary.parameters.add(cost.parameters);
+    summary.macs.add(cost.macs);
     const simplify::Box* layer = scene.folding.hierarchy->layer_of(node);
     if (!layer || layer->main == node)
       ++summary.nodes_by_paint[category_paint(scene.graph->nodes[node], layer)];

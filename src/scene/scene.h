@@ -39,10 +39,20 @@ struct Label {
   Rect rect;
 };
 
+struct CostSum {
+  double sum = 0;
+  bool is_partial = false;  // The cost of some node is unknown.
+
+  void add(std::optional<uint64_t> cost) {
+    sum += static_cast<double>(cost.value_or(0));
+    is_partial |= !cost;
+  }
+};
+
 // What a folded block or stack holds.
 struct GroupSummary {
-  overlay::Total parameters;
-  overlay::Total macs;
+  CostSum parameters;
+  CostSum macs;
   std::array<uint32_t, kNeutralPaint + 1> nodes_by_paint{};
 };
 

@@ -65,7 +65,6 @@ test("the notices cover what is bundled, and not the tools", ({ project }) => {
     comlink: /Apache License/,
     fflate: /MIT License/,
     // Bundled only because a package that we name needs them.
-    "d3-drag": /Mike Bostock/,
     "mime-db": /MIT License/,
   };
   for (const [name, text] of Object.entries(expected)) expect(noticeOf(name), name).toMatch(text);

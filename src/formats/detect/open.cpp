@@ -8,6 +8,7 @@
 #include "formats/detect/mistakes.h"
 #include "formats/reader/asset.h"
 #include "formats/reader/encoding.h"
+#include "io/on_demand.h"
 #include "ops/check_entry.h"
 
 namespace netloupe {
@@ -61,11 +62,11 @@ Model read_model(const std::string& name, const Range& file, const Folder& folde
   // Reading comes first, so that a failing host isn't mistaken for an unknown format.
   within([&] { file.head(1); }, place);
   const Format* format = recognize(file);
-  if (!format) fail(place, ": ", why_not_a_model(name, file));
+  if (!format) fail(place, ": ", on_demand<why_not_a_model>(name, file));
 
   const auto operators = std::make_shared<OperatorTable>(&built_in_operators(*format));
   ModelBuilder builder(file.size());
-  for (const UserTable& table : user_tables) load_user_table(table, *operators, builder);
+  for (const UserTable& table : user_tables) on_demand<load_user_table>(table, *operators, builder);
   builder.model().format = format->name;
   builder.model().lower = format->lower;
   builder.model().schemas = operators;

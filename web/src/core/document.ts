@@ -1,17 +1,15 @@
 // The C++ Document, with the types that the build generates from src/document/methods.h.
-import type { DocumentHandle } from "#wasm/netloupe.js";
 import type { Document, OpenOptions } from "#wasm/seam.js";
-import { translatingErrors } from "./errors.ts";
+import { MissingPart, translatingErrors } from "./errors.ts";
 import { type ByteSource, hostFile, hostSource, type ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
 import { partOfMethod } from "./part-names.ts";
-import { MissingPart } from "./parts.ts";
 
 export interface OpenDocument {
   /** Each throws a ModelError for bad input, and a CrashError if the core itself fails. */
   methods: Document;
-  /** Its delete() frees the model. */
-  handle: DocumentHandle;
+  /** What the core knows it by. */
+  handle: number;
 }
 
 function isByteSource(value: unknown): value is ByteSource {
@@ -27,13 +25,13 @@ function encode(value: unknown, sources: unknown[] = []): string {
   });
 }
 
-function call(core: Core, handle: DocumentHandle, method: string, parameters: unknown[]): unknown {
+function call(core: Core, handle: number, method: string, parameters: unknown[]): unknown {
   const part = partOfMethod(method);
   if (!core.parts.has(part)) throw new MissingPart(part);
   const sources: unknown[] = [];
   const buffers: ArrayBufferView[] = [];
   const request = encode(parameters, sources);
-  const reply = translatingErrors(core, () => handle.call(method, request, sources, buffers));
+  const reply = translatingErrors(core, () => core.callMethod(handle, method, request, sources, buffers));
   if (reply === "") return undefined;
   if (buffers.length === 0) return JSON.parse(reply);
   return JSON.parse(reply, (_key, item) => buffers[item?.$buffer] ?? item);
@@ -42,7 +40,7 @@ function call(core: Core, handle: DocumentHandle, method: string, parameters: un
 export function openDocument(core: Core, file: ModelFile, options: OpenOptions): OpenDocument {
   const handle = translatingErrors(
     core,
-    () => new core.DocumentHandle(hostFile(file), encode(options)),
+    () => core.openDocument(hostFile(file), encode(options)),
   );
   const methods = new Proxy({} as Document, {
     get:

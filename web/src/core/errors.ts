@@ -22,11 +22,22 @@ export class CrashError extends Error {
   override name = "CrashError";
 }
 
+/** A call was not made, because its code has not been loaded. */
+export class MissingPart extends Error {
+  override name = "MissingPart";
+  readonly part: string;
+
+  constructor(part: string) {
+    super(`netloupe's part "${part}" has not been loaded`);
+    this.part = part;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Turns what WebAssembly throws into one of the two errors above. */
+/** Turns what WebAssembly throws into a ModelError or a CrashError. */
 export function translatingErrors<Result>(core: Core, call: () => Result): Result {
   const stack = core.stackSave();
   try {
@@ -34,6 +45,7 @@ export function translatingErrors<Result>(core: Core, call: () => Result): Resul
   } catch (thrown) {
     // An exception that leaves WebAssembly doesn't give back its frames of the C++ stack.
     core.stackRestore(stack);
+    if (thrown instanceof MissingPart) throw thrown;
     if (thrown instanceof Error && thrown.name === "ModelError") {
       throw new ModelError(thrown.message);
     }

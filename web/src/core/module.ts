@@ -1,4 +1,5 @@
 import createModule, { type MainModule } from "#wasm/netloupe.js";
+import { MissingPart } from "./errors.ts";
 import { compilePattern } from "./pattern.ts";
 import { crc32, inflate } from "./zlib.ts";
 
@@ -15,6 +16,11 @@ export interface Core extends MainModule {
 
 export async function instantiate(module: WebAssembly.Module): Promise<Core> {
   let instance: WebAssembly.Instance | undefined;
+  const parts = new Set(["core"]);
+  /** For src/io/on_demand.h. */
+  const requireExtras = () => {
+    if (!parts.has("extras")) throw new MissingPart("extras");
+  };
   // The glue has no way to be told that instantiation failed.
   const glue = await new Promise<MainModule>((resolve, reject) => {
     const instantiateWasm = (imports: WebAssembly.Imports, receive: (made: unknown) => void) =>
@@ -27,12 +33,13 @@ export async function instantiate(module: WebAssembly.Module): Promise<Core> {
       printErr: () => {},
       zlib: { crc32, inflate },
       compilePattern,
+      requireExtras,
     }).then(resolve, reject);
   });
   return Object.assign(glue, {
     module,
     instance: instance as WebAssembly.Instance,
-    parts: new Set(["core"]),
+    parts,
     warmUpModels: [],
   });
 }

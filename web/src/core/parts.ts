@@ -1,20 +1,9 @@
 // Loads the parts of the code that the core leaves out. A part is a WebAssembly module that fills
 // slots of the core's function table. A format's part also carries its tables and schemas.
-import { translatingErrors } from "./errors.ts";
+import { MissingPart, translatingErrors } from "./errors.ts";
 import type { Core } from "./module.ts";
 
 export type PartLoader = (part: string) => Promise<WebAssembly.Module>;
-
-/** A call was not made, because its code has not been loaded. */
-export class MissingPart extends Error {
-  override name = "MissingPart";
-  readonly part: string;
-
-  constructor(part: string) {
-    super(`netloupe's part "${part}" has not been loaded`);
-    this.part = part;
-  }
-}
 
 /** scripts/lib/parts.ts writes these custom sections. */
 function sectionText(module: WebAssembly.Module, name: string): string {

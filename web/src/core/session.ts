@@ -1,8 +1,8 @@
 // One open model, as the package's "netloupe/core" offers it. It needs no DOM.
-import type { DocumentHandle } from "#wasm/netloupe.js";
 import type { Document, OpenOptions } from "#wasm/seam.js";
 import { Renderer } from "../picture/renderer.ts";
 import { openDocument } from "./document.ts";
+import { translatingErrors } from "./errors.ts";
 import type { ModelFile } from "./files.ts";
 import type { Core } from "./module.ts";
 import { Stage } from "./stage.ts";
@@ -35,7 +35,7 @@ export class Session {
   readonly document: Document;
   /** @internal What it was opened with. */
   readonly origin: { core: Core; file: ModelFile; options: OpenOptions };
-  readonly #handle: DocumentHandle;
+  readonly #handle: number;
 
   constructor(core: Core, file: ModelFile, options: OpenOptions = {}) {
     const { methods, handle } = openDocument(core, file, options);
@@ -162,11 +162,12 @@ export class Session {
 
   /** @internal Makes this the left side of a comparison, which `document` then answers for. */
   compareWith(right: Session): void {
-    this.#handle.compareWith(right.#handle);
+    const { core } = this.origin;
+    translatingErrors(core, () => core.compareDocuments(this.#handle, right.#handle));
   }
 
   /** Frees the model's memory. */
   close(): void {
-    this.#handle.delete();
+    this.origin.core.closeDocument(this.#handle);
   }
 }

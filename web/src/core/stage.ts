@@ -22,14 +22,6 @@ function placeOf(location: BoxLocation | null): Place | null {
   return { ...rest, foothold: anchorPoint };
 }
 
-function sheetOf(tile: Tile): Sheet {
-  return { ...tile, anchor: placeOf(tile.anchor) };
-}
-
-function frameOf({ tile, ...rest }: Rendering): Frame {
-  return { ...rest, sheet: sheetOf(tile) };
-}
-
 export class Stage {
   readonly #renderer: Renderer;
 
@@ -38,11 +30,11 @@ export class Stage {
   }
 
   open(request: SceneRequest, screen: Size, viewport?: Viewport): Frame {
-    return frameOf(this.#renderer.open(request, screen, viewport));
+    return this.#frameOf(this.#renderer.open(request, screen, viewport));
   }
 
   change(request: SceneRequest, before: Camera, screen: Size): Frame {
-    return frameOf(this.#renderer.change(request, before, screen));
+    return this.#frameOf(this.#renderer.change(request, before, screen));
   }
 
   cameraAt(viewport: Viewport | undefined, screen: Size): Camera {
@@ -50,7 +42,7 @@ export class Stage {
   }
 
   sheet(camera: Camera, screen: Size): Sheet {
-    return sheetOf(this.#renderer.tile(camera, screen));
+    return this.#sheetOf(this.#renderer.tile(camera, screen));
   }
 
   overview(scene: Size, size: Size): string {
@@ -83,5 +75,13 @@ export class Stage {
 
   exportPiece(id: number, piece: number): string {
     return this.#renderer.exportPiece(id, piece);
+  }
+
+  #sheetOf(tile: Tile): Sheet {
+    return { ...tile, anchor: placeOf(tile.anchor && this.#renderer.locate(tile.anchor.target)) };
+  }
+
+  #frameOf({ tile, ...rest }: Rendering): Frame {
+    return { ...rest, sheet: this.#sheetOf(tile) };
   }
 }

@@ -1,8 +1,7 @@
-// Panning and zooming by mouse, wheel and touch. d3-zoom holds the camera.
-import { type Selection, select } from "d3-selection";
-import { type ZoomTransform, zoom, zoomIdentity } from "d3-zoom";
-import { type Camera, clamp, fitted, MOST_SCALE, type Size } from "./camera.ts";
+// Holds the camera, and moves it by mouse, wheel and touch.
+import { type Camera, clamp, fitted, MOST_SCALE, type Point, type Size } from "./camera.ts";
 import { nextFrame, pageScaleOf } from "./dom.ts";
+import { listenToDrags, pointOf } from "./dragging.ts";
 
 /** So many pixels of the scene always stay on the screen. */
 const LEAST_IN_VIEW = 48;
@@ -13,57 +12,26 @@ function wheelPixels(event: WheelEvent, delta: number): number {
   return event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? delta : delta * PIXELS_PER_WHEEL_LINE;
 }
 
-function isZoomingWheel(event: WheelEvent): boolean {
-  return event.ctrlKey || event.metaKey;
-}
-
-function scaled({ x, y, k }: ZoomTransform, factor: number): ZoomTransform {
-  return zoomIdentity.translate(x * factor, y * factor).scale(k * factor);
-}
-
 export class Gestures {
   wheel: "scroll" | "zoom" = "scroll";
   passive = false;
   #screen: Size = { width: 800, height: 600 };
   #scene: Size | null = null;
-  #transform = zoomIdentity;
-  /** d3-zoom counts in the pointer's pixels, which a scaled page makes differ from ours. */
-  #pageScale = 1;
+  /** Where on the screen the scene's top left corner is. */
+  #corner: Point = { x: 0, y: 0 };
+  #scale = 1;
   #destination: Camera | null = null;
-  readonly #surface: Selection<HTMLElement, unknown, null, undefined>;
-  readonly #zoom = zoom<HTMLElement, unknown>();
+  readonly #surface: HTMLElement;
+  readonly #onMove: () => void;
+  readonly #listening = new AbortController();
 
   constructor(surface: HTMLElement, onMove: () => void) {
-    this.#zoom
-      .clickDistance(4)
-      .touchable(true)
-      .extent(() => [
-        [0, 0],
-        [this.#screen.width * this.#pageScale, this.#screen.height * this.#pageScale],
-      ])
-      .filter((event) => {
-        this.#setPageScale(pageScaleOf(surface));
-        return this.#accepts(event);
-      })
-      .constrain((transform) =>
-        scaled(this.#constrained(scaled(transform, 1 / this.#pageScale)), this.#pageScale),
-      )
-      // A pinch on a touchpad arrives as Ctrl+wheel in small steps, and a notch of a mouse in one.
-      .wheelDelta((event) =>
-        clamp(
-          -wheelPixels(event, event.deltaY) * (isZoomingWheel(event) ? 0.015 : 0.002),
-          -0.4,
-          0.4,
-        ),
-      )
-      .on("zoom", ({ transform, sourceEvent }) => {
-        if (sourceEvent) this.#destination = null;
-        this.#transform = scaled(transform, 1 / this.#pageScale);
-        onMove();
-      });
-    this.#surface = select(surface);
-    this.#surface.call(this.#zoom).on("dblclick.zoom", null);
-    surface.addEventListener("wheel", (event) => this.#scroll(event), { passive: false });
+    this.#surface = surface;
+    this.#onMove = onMove;
+    const { signal } = this.#listening;
+    const accepts = (fingers: number) => this.#scene !== null && !(this.passive && fingers === 1);
+    listenToDrags(surface, { accepts, drag: (...motion) => this.#drag(...motion) }, signal);
+    surface.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false, signal });
   }
 
   get screen(): Size {
@@ -71,8 +39,10 @@ export class Gestures {
   }
 
   get camera(): Camera {
-    const [x, y] = this.#transform.invert([this.#screen.width / 2, this.#screen.height / 2]);
-    return { x, y, scale: this.#transform.k };
+    const scale = this.#scale;
+    const x = (this.#screen.width / 2 - this.#corner.x) / scale;
+    const y = (this.#screen.height / 2 - this.#corner.y) / scale;
+    return { x, y, scale };
   }
 
   /** Where the camera is, or is gliding to. */
@@ -88,7 +58,6 @@ export class Gestures {
   setBounds(screen: Size, scene: Size | null): void {
     this.#screen = screen;
     this.#scene = scene;
-    this.#zoom.scaleExtent([this.leastScale * this.#pageScale, MOST_SCALE * this.#pageScale]);
   }
 
   moveTo(camera: Camera): void {
@@ -121,54 +90,51 @@ export class Gestures {
 
   destroy(): void {
     this.#destination = null;
-    this.#surface.on(".zoom", null);
+    this.#listening.abort("ended");
   }
 
   #apply({ x, y, scale }: Camera): void {
     const { width, height } = this.#screen;
-    const transform = zoomIdentity
-      .translate(width / 2, height / 2)
-      .scale(scale)
-      .translate(-x, -y);
-    this.#zoom.transform(this.#surface, scaled(this.#constrained(transform), this.#pageScale));
+    this.#place({ x: width / 2 - x * scale, y: height / 2 - y * scale }, scale);
   }
 
-  #setPageScale(pageScale: number): void {
-    if (pageScale === this.#pageScale) return;
-    this.#pageScale = pageScale;
-    this.setBounds(this.#screen, this.#scene);
-    this.#apply(this.camera);
+  #place(corner: Point, scale: number): void {
+    const within = (axis: "x" | "y", extent: "width" | "height") => {
+      if (!this.#scene) return corner[axis];
+      const pixels = this.#scene[extent] * scale;
+      const kept = Math.min(LEAST_IN_VIEW, pixels, this.#screen[extent] / 2);
+      return clamp(corner[axis], kept - pixels, this.#screen[extent] - kept);
+    };
+    this.#corner = { x: within("x", "width"), y: within("y", "height") };
+    this.#scale = scale;
+    this.#onMove();
   }
 
-  #accepts(event: Event): boolean {
-    if (!this.#scene) return false;
-    // Not instanceof, which fails once the viewer has been moved into an iframe.
-    if (event.type === "wheel") {
-      return isZoomingWheel(event as WheelEvent) || (this.wheel === "zoom" && !this.passive);
-    }
-    if (event.type === "mousedown") return (event as MouseEvent).button <= 1;
-    return !this.passive || (event as TouchEvent).touches.length > 1;
+  #drag(from: Point, to: Point, factor: number): void {
+    const origin = this.#surface.getBoundingClientRect();
+    // A scaled page makes the window's pixels differ from ours.
+    const pageScale = pageScaleOf(this.#surface);
+    const scale =
+      factor === 1 ? this.#scale : clamp(this.#scale * factor, this.leastScale, MOST_SCALE);
+    const moved = (axis: "x" | "y") => {
+      const held = ((from[axis] - origin[axis]) / pageScale - this.#corner[axis]) / this.#scale;
+      return (to[axis] - origin[axis]) / pageScale - held * scale;
+    };
+    this.#destination = null;
+    this.#place({ x: moved("x"), y: moved("y") }, scale);
   }
 
-  #scroll(event: WheelEvent): void {
-    if (!this.#scene || this.passive) return;
+  #onWheel(event: WheelEvent): void {
+    const isPinch = event.ctrlKey || event.metaKey;
+    if (!this.#scene || (this.passive && !isPinch)) return;
     event.preventDefault();
-    if (this.#accepts(event)) return;
     const x = wheelPixels(event, event.deltaX);
     const y = wheelPixels(event, event.deltaY);
-    if (event.shiftKey && x === 0) this.panBy(y, 0);
+    if (isPinch || this.wheel === "zoom") {
+      // A pinch on a touchpad arrives as Ctrl+wheel in small steps, and a notch of a mouse in one.
+      const doublings = clamp(-y * (isPinch ? 0.015 : 0.002), -0.4, 0.4);
+      this.#drag(pointOf(event), pointOf(event), 2 ** doublings);
+    } else if (event.shiftKey && x === 0) this.panBy(y, 0);
     else this.panBy(x, y);
-  }
-
-  #constrained(transform: ZoomTransform): ZoomTransform {
-    if (!this.#scene) return transform;
-    const within = (offset: number, scene: number, screen: number) => {
-      const pixels = scene * transform.k;
-      const kept = Math.min(LEAST_IN_VIEW, pixels, screen / 2);
-      return clamp(offset, kept - pixels, screen - kept);
-    };
-    const x = within(transform.x, this.#scene.width, this.#screen.width);
-    const y = within(transform.y, this.#scene.height, this.#screen.height);
-    return zoomIdentity.translate(x, y).scale(transform.k);
   }
 }

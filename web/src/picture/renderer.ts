@@ -1,6 +1,6 @@
 // Turns the scenes of the core into markup. It needs no DOM. Its calls are coarse, so that the page
 // gets a new layout, the camera and the markup of the view in one trip to the worker.
-import type { BoxLocation, Document, FocusStep, Hit, ShowRequest } from "#wasm/seam.js";
+import type { Anchor, BoxLocation, Document, FocusStep, Hit, ShowRequest } from "#wasm/seam.js";
 import { weightsPicture } from "../weights/export.ts";
 import {
   type Camera,
@@ -22,9 +22,8 @@ import type {
   ViewOptions,
   Viewport,
 } from "./types.ts";
+import { OVERSCAN, viewportOf } from "./viewport.ts";
 
-/** Pixels drawn beyond each side of the screen, so that a pan finds them ready. */
-export const OVERSCAN = 320;
 /** The origin moves once the view is this many pixels from it, since SVG has single precision. */
 const ORIGIN_RANGE = 30_000;
 /** The picture of a file of weights is one piece, and needs no export in the core. */
@@ -50,7 +49,7 @@ export interface Tile {
   area: Rect;
   scale: number;
   origin: Point;
-  anchor: BoxLocation | null;
+  anchor: Anchor | null;
 }
 
 export interface Rendering {
@@ -62,17 +61,6 @@ export interface Rendering {
 export interface ExportInfo extends SceneInfo {
   export: number;
   pieces: number;
-}
-
-export function viewportOf(camera: Camera, anchor: BoxLocation | null): Viewport {
-  if (!anchor?.target) return { ...camera, anchor: null };
-  const { anchorPoint, target } = anchor;
-  return {
-    x: camera.x - anchorPoint.x,
-    y: camera.y - anchorPoint.y,
-    scale: camera.scale,
-    anchor: target,
-  };
 }
 
 /** A page may give anything as annotations. What has the wrong type is left out. */
@@ -109,6 +97,8 @@ function isPossible(target: Target): boolean {
 export class Renderer {
   readonly #document: Document;
   #weightsMarkup = "";
+  /** Until it has, the code for marks need not be loaded. */
+  #hasMarks = false;
   #origin: Point = { x: 0, y: 0 };
 
   constructor(document: Document) {
@@ -123,7 +113,7 @@ export class Renderer {
   /** Shows a graph with nothing marked. */
   open(request: SceneRequest, screen: Size, viewport?: Viewport, overscan = OVERSCAN): Rendering {
     const scene = this.#document.show(showRequest(request));
-    this.mark({ selection: null, highlight: null });
+    if (this.#hasMarks) this.mark({ selection: null, highlight: null });
     const camera = this.cameraAt(viewport, screen);
     return { scene, camera, tile: this.tile(camera, screen, overscan) };
   }
@@ -132,7 +122,9 @@ export class Renderer {
   change(request: SceneRequest, before: Camera, screen: Size): Rendering {
     const group: Target | undefined =
       request.toggle === undefined ? undefined : { kind: "group", id: request.toggle };
-    const anchor = group ? this.locate(group) : this.#anchor(before, screen);
+    // If the code of locate() has yet to be loaded, that shows here, before anything has changed.
+    const held = group ?? this.#anchor(before, screen)?.target;
+    const anchor = held && this.locate(held);
     const scene = this.#document.show(showRequest(request));
     let camera = this.cameraAt(anchor ? viewportOf(before, anchor) : undefined, screen);
 
@@ -176,6 +168,7 @@ export class Renderer {
 
   mark(changes: { selection?: Target | null; highlight?: Highlight | null }): void {
     const { selection, highlight } = changes;
+    this.#hasMarks = true;
     if (selection !== undefined)
       this.#document.select(selection && isPossible(selection) ? selection : null);
     if (highlight !== undefined) this.#document.highlight(highlight);
@@ -234,7 +227,7 @@ export class Renderer {
     return { ...size, ...plain, graph: 0, export: WEIGHTS_EXPORT, pieces: 1 };
   }
 
-  #anchor(camera: Camera, screen: Size): BoxLocation | null {
+  #anchor(camera: Camera, screen: Size): Anchor | null {
     return this.#document.anchor(viewOf(camera, screen));
   }
 }

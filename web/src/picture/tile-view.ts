@@ -3,7 +3,8 @@
 import { type Camera, centerOf, clamp, contains, grown, type Size, viewOf } from "./camera.ts";
 import { html, svg } from "./dom.ts";
 import { LAYER_COUNT } from "./markup.ts";
-import { OVERSCAN, type Tile } from "./renderer.ts";
+import type { Tile } from "./renderer.ts";
+import { OVERSCAN } from "./viewport.ts";
 
 /** How far a tile may be stretched or shrunk before a sharper one is needed. */
 const MOST_STRETCH = 1.6;

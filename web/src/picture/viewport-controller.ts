@@ -5,7 +5,8 @@ import { type Camera, type Rect, type Size, viewOf } from "./camera.ts";
 import { html, painted } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
-import { type Renderer, type Rendering, type Tile, viewportOf } from "./renderer.ts";
+import type { Renderer, Rendering, Tile } from "./renderer.ts";
+import { viewportOf } from "./viewport.ts";
 import { TileView } from "./tile-view.ts";
 import type { SceneInfo, Viewport } from "./types.ts";
 

@@ -21,7 +21,6 @@ import { PANELS } from "./panels/index.ts";
 import { findPlace } from "./places.ts";
 import { toSource } from "./sources.ts";
 import { pendingOpening } from "./state.ts";
-import { styleSheet } from "./styles/sheet.ts";
 import { followPageThemes } from "./theme.ts";
 import { Viewer } from "./viewer.ts";
 
@@ -159,7 +158,6 @@ export class NetloupeViewer extends ViewerAttributes {
     this.#connection = new AbortController();
     const { signal } = this.#connection;
     const viewer = this.#viewer;
-    viewer.root.adoptedStyleSheets = [styleSheet(this.ownerDocument)];
     listen(viewer, signal);
     followPageThemes(this, signal, (themes) => {
       viewer.pageThemes = themes;

@@ -38,6 +38,7 @@ import {
   type State,
   Store,
 } from "./state.ts";
+import { addStyles, adoptStyles } from "./styles/sheet.ts";
 import type { PageThemes } from "./theme.ts";
 
 export type MenuName = "file" | "view";
@@ -124,6 +125,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     this.#isRedrawQueued = false;
     const { explorer, dock, state } = this;
     const hadFocus = this.root.activeElement;
+    adoptStyles(this.root);
     render(this.#chrome.frame(this), this.root);
     spellOutBidiControls(this.root);
     // The settings may be those of the next model, which in a moment takes this one's place.
@@ -273,7 +275,9 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const { session, signal } = core;
     if (info.tensors === null)
       return new GraphCanvas(session.renderer, this.#canvasEvents(), signal);
-    const { WeightsCanvas } = await import("../weights/weights-canvas.ts");
+    const { WeightsCanvas, weightsStyles } = await import("../weights/weights-canvas.ts");
+    addStyles(weightsStyles);
+    adoptStyles(this.root);
     return new WeightsCanvas(session.document, this.#canvasEvents(), signal);
   }
 

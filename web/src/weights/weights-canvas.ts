@@ -9,6 +9,8 @@ import { TaskQueue } from "../tasks/task-queue.ts";
 import { treemapMarkup } from "./markup.ts";
 import { keyAction, rowId, type TreeState, treeView } from "./tree.ts";
 
+export { default as weightsStyles } from "./weights.css?inline";
+
 export class WeightsCanvas implements Canvas {
   readonly element = dom.html("div", "nl-canvas nl-weights nl-light");
   readonly scene = null;

@@ -70,6 +70,9 @@ export class Host {
 
   async open(request: OpenRequest): Promise<OpenedModels> {
     if (this.#relay) this.#relay.fetchesWholeFiles = Boolean(request.compare?.length);
+    const { compare, profile: trace, target, operators: tables } = request;
+    // These will need it, so it travels beside the model.
+    if (compare?.length || trace || target || tables?.length) this.prepare("extras").catch(() => {});
     const operators = await Promise.all(
       (request.operators ?? []).map((table) => this.#readTable(table)),
     );
@@ -117,7 +120,7 @@ export class Host {
       .open(sources, async (model) => {
         waiting.abort();
         await this.prepare(model.format);
-        return new Session(this.core, model, { operators });
+        return withParts(this.core, this.#loadPart, () => new Session(this.core, model, { operators }));
       })
       .finally(() => waiting.abort());
   }

@@ -12,7 +12,7 @@ import type { Explorer } from "../explorer.ts";
 import { exact } from "../format.ts";
 import type { Latest } from "../latest.ts";
 import { hasTwoPictures } from "../state.ts";
-import { adoptStyles } from "../styles/sheet.ts";
+import { addStyles } from "../styles/sheet.ts";
 import {
   breakable,
   callout,
@@ -26,6 +26,8 @@ import {
   segmented,
 } from "./components.ts";
 import { pager } from "./paged.ts";
+
+addStyles(styles);
 
 const PAGE_SIZE = 50;
 const COLORINGS = { verdict: "Verdict", noise: "Noise" };
@@ -56,7 +58,6 @@ export class ComparePanel implements Panel {
       : undefined;
     this.#rowView = new RowView(explorer);
     this.#page = explorer.latest();
-    adoptStyles(explorer.viewer.root, styles);
   }
 
   get key() {

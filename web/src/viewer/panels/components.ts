@@ -4,9 +4,14 @@ import type { NodeSummary, Property, ValueSummary } from "../../core/types.ts";
 import { icon } from "../chrome/icons.ts";
 import type { Explorer } from "../explorer.ts";
 import { exact, plural, valueTitle } from "../format.ts";
+import panelStyles from "../styles/panels.css?inline";
+import { addStyles } from "../styles/sheet.ts";
+import tableStyles from "../styles/tables.css?inline";
 import { pagedList, pages } from "./paged.ts";
 
 export type { Panel } from "../dock.ts";
+
+addStyles(panelStyles + tableStyles);
 
 export function section(title: string, body: unknown, count?: number) {
   return html`<section>

@@ -31,7 +31,6 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
     },
     tab: { title: "Model", icon: "model" },
   },
-  // It is always at hand, because its field must take the very next key.
   find: { load: () => FindPanel, tab: { title: "Find", icon: "find" } },
   layers: {
     load: async () => (await import("./layers.ts")).LayersPanel,

@@ -1,17 +1,13 @@
 import { colorOf } from "../../picture/palette.ts";
 import { canvasStyles } from "../../picture/styles.ts";
 import type { Theme } from "../../picture/types.ts";
-import weights from "../../weights/weights.css?inline";
 import controls from "./controls.css?inline";
 import cover from "./cover.css?inline";
 import dock from "./dock.css?inline";
 import frame from "./frame.css?inline";
-import panels from "./panels.css?inline";
-import tables from "./tables.css?inline";
 import theme from "./theme.css?inline";
 import toolbar from "./toolbar.css?inline";
 
-const PARTS = [theme, controls, frame, toolbar, cover, dock, panels, tables, weights];
 const SHARED_COLORS = ["background", "surface", "text", "muted", "border", "accent"] as const;
 
 function sharedColors(scheme: Theme): string {
@@ -21,30 +17,30 @@ function sharedColors(scheme: Theme): string {
   return `.frame.${scheme} { ${variables.join(" ")} }`;
 }
 
-/** A sheet can serve only the document that made it. */
-const sheets = new WeakMap<Document, CSSStyleSheet>();
+const colors = sharedColors("light") + sharedColors("dark");
+const styles = [[canvasStyles, colors, theme, controls, frame, toolbar, cover, dock].join("\n")];
 
-/** One sheet for all viewers. A strict Content-Security-Policy forbids <style>, but not this. */
-export function styleSheet(owner: Document): CSSStyleSheet {
-  let sheet = sheets.get(owner);
-  if (!sheet) {
-    sheet = new (owner.defaultView ?? window).CSSStyleSheet();
-    const colors = sharedColors("light") + sharedColors("dark");
-    sheet.replaceSync([canvasStyles, colors, ...PARTS].join("\n"));
-    sheets.set(owner, sheet);
-  }
-  return sheet;
+/** For styles that arrive with code that is loaded later. A viewer takes them as it next redraws. */
+export function addStyles(css: string): void {
+  if (!styles.includes(css)) styles.push(css);
 }
 
-const lateSheets = new WeakMap<ShadowRoot, Map<string, CSSStyleSheet>>();
+/** All viewers share the sheets, but a sheet can serve only the document that made it. */
+const sheetsByDocument = new WeakMap<Document, CSSStyleSheet[]>();
 
-/** For styles that arrive with code that is loaded later. */
-export function adoptStyles(root: ShadowRoot, css: string): void {
-  const own = lateSheets.get(root) ?? new Map<string, CSSStyleSheet>();
-  lateSheets.set(root, own);
-  if (root.adoptedStyleSheets.includes(own.get(css) as CSSStyleSheet)) return;
-  const sheet = new (root.ownerDocument.defaultView ?? window).CSSStyleSheet();
-  sheet.replaceSync(css);
-  own.set(css, sheet);
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+/** A strict Content-Security-Policy forbids <style>, but not this. */
+export function adoptStyles(root: ShadowRoot): void {
+  const owner = root.ownerDocument;
+  if (!owner.defaultView) return;
+  const sheets = sheetsByDocument.get(owner) ?? [];
+  sheetsByDocument.set(owner, sheets);
+  for (const css of styles.slice(sheets.length)) {
+    const sheet = new owner.defaultView.CSSStyleSheet();
+    sheet.replaceSync(css);
+    sheets.push(sheet);
+  }
+  const adopted = root.adoptedStyleSheets;
+  if (sheets.every((sheet) => adopted.includes(sheet))) return;
+  // The page may have added sheets of its own, which keep the last word.
+  root.adoptedStyleSheets = [...sheets, ...adopted.filter((sheet) => !sheets.includes(sheet))];
 }

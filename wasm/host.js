@@ -1,4 +1,4 @@
-// The functions of src/io/decimal.h, as an Emscripten library.
+// The functions of src/io/decimal.h, src/io/on_demand.h and memory.cpp, as an Emscripten library.
 addToLibrary({
   netloupe_print_decimal__deps: ["$stringToUTF8"],
   netloupe_print_decimal: (number, digits, out) => {
@@ -13,4 +13,10 @@ addToLibrary({
 
   netloupe_parse_decimal__deps: ["$UTF8ToString"],
   netloupe_parse_decimal: (text, size) => Number(UTF8ToString(text, size)),
+
+  netloupe_require_extras: () => Module.requireExtras(),
+
+  netloupe_out_of_memory: () => {
+    throw new Error("it ran out of memory");
+  },
 });
