@@ -6,7 +6,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 if(EMSCRIPTEN)
-  add_compile_options(-fwasm-exceptions -msimd128 $<$<CONFIG:MinSizeRel>:-flto> -fno-sized-deallocation)
+  add_compile_options(-fwasm-exceptions -msimd128 $<$<CONFIG:MinSizeRel>:-flto> -fno-sized-deallocation -fno-rtti)
+  add_link_options(-fno-rtti)
+  add_compile_definitions(EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
   # Only netloupe's own Error is thrown. The standard library aborts instead: see wasm/memory.cpp.
   add_compile_definitions(_LIBCPP_HAS_NO_EXCEPTIONS)
 endif()

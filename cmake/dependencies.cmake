@@ -40,8 +40,8 @@ if(EMSCRIPTEN)
   # Its messages name their source files, whose folder is the builder's own business.
   target_compile_options(libprotobuf-lite PRIVATE -w -fmacro-prefix-map=$ENV{PROTOBUF_SOURCE}=protobuf
                          $<$<CONFIG:MinSizeRel>:-Oz>)
-  # It logs only when it reads from a stream, which it never does here. Logging would bring printf.
-  target_compile_definitions(libprotobuf-lite PRIVATE GOOGLE_PROTOBUF_MIN_LOG_LEVEL=100 PROTOBUF_USE_EXCEPTIONS=0)
+  target_compile_options(libprotobuf-lite PRIVATE -include ${CMAKE_CURRENT_LIST_DIR}/protobuf_quiet.h)
+  target_compile_definitions(libprotobuf-lite PRIVATE PROTOBUF_USE_EXCEPTIONS=0)
   set_target_properties(libprotobuf-lite PROPERTIES UNITY_BUILD OFF)
 else()
   find_package(Protobuf REQUIRED)

@@ -10,7 +10,7 @@ target_link_options(netloupe PRIVATE
   -sENVIRONMENT=web -sASSERTIONS=0 -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
   # No eval, which a strict Content-Security-Policy forbids.
   -sDYNAMIC_EXECUTION=0
-  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB
+  -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=emmalloc
   # Binaryen is older than the one that this Emscripten names, and works.
   -Wno-version-check)
 

@@ -1,12 +1,13 @@
 // Writes the WebAssembly files of dist/: the core, and each part gzipped, so that it travels small
 // from any server. web/src/core/parts.ts loads them.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
 import formats from "../../src/formats/formats.json" with { type: "json" };
 import { methodParts } from "../../web/src/core/part-names.ts";
 import { EMPTY_MODULE, withCustomSections } from "../split/binary.ts";
+import { compressibleReflection } from "./reflection.ts";
 
 const at = (relative: string) => path.resolve(import.meta.dirname, "../..", relative);
 
@@ -26,10 +27,11 @@ function assetsOf({ name: format, uses, tables = [] }: FormatEntry): Record<stri
     // The other schemas of its folder include this one.
     .filter((name) => name.endsWith(".fbs") && name !== "operator.fbs")
     .map((name) => name.replace(".fbs", ".bfbs"));
-  const names = [...[...tables, format].map((name) => `${name}.json`), ...schemas];
-  return Object.fromEntries(
-    names.map((name) => [name, fs.readFileSync(at(`build/wasm/assets/${name}`))]),
-  );
+  const read = (name: string) => fs.readFileSync(at(`build/wasm/assets/${name}`));
+  return Object.fromEntries([
+    ...[...tables, format].map((name) => [`${name}.json`, read(`${name}.json`)]),
+    ...schemas.map((name) => [name, compressibleReflection(read(name))]),
+  ]);
 }
 
 /** A format may bring a tiny model, for web/src/worker/warm-up.ts. */
@@ -45,6 +47,11 @@ function codeOf(part: string): Uint8Array {
   return part === "core" ? fs.readFileSync(at("build/wasm/netloupe.wasm")) : EMPTY_MODULE;
 }
 
+/** libdeflate packs 5% tighter than zlib. */
+function gzipped(input: Uint8Array): Uint8Array {
+  return execFileSync("libdeflate-gzip", ["-12", "-c"], { input });
+}
+
 export function writeParts(): void {
   const core = codeOf("core");
   const hash = createHash("sha256").update(fs.readFileSync(at("build/wasm/netloupe.wasm")));
@@ -57,7 +64,7 @@ export function writeParts(): void {
     const list = Buffer.from(Object.keys(assets).join(" "));
     const sections = { build, assets: list, ...assets, ...warmUpOf(part) };
     const module = withCustomSections(codeOf(part), sections);
-    fs.writeFileSync(at(`dist/netloupe-${part}.bin`), gzipSync(module, { level: 9 }));
+    fs.writeFileSync(at(`dist/netloupe-${part}.bin`), gzipped(module));
   }
 }
 

@@ -87,8 +87,9 @@ install_prefix tools emscripten=4.0.9 flatbuffers=25.12.19 rapidjson=1.1.0.post2
   "libprotobuf=$protobuf_version" cmake=4 ninja=1 nodejs=22 clang-tools=21 gtest=1 ccache=4
 # Emscripten's package pins Binaryen 117, which rejects the flags of an optimised link.
 install_prefix binaryen binaryen=121
+install_prefix libdeflate libdeflate=1
 
-export PATH=$cache/tools/bin:$root/node_modules/.bin:$PATH
+export PATH=$cache/tools/bin:$cache/libdeflate/bin:$root/node_modules/.bin:$PATH
 export CMAKE_PREFIX_PATH=$cache/tools
 export CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1

@@ -17,7 +17,7 @@ class CompanionLog::LoggedSource final : public Source {
   LoggedSource(Range file, std::shared_ptr<Use> use)
       : file_(std::move(file)), use_(std::move(use)) {}
 
-  const std::string& path() const { return use_->path; }
+  const std::string* companion_path() const override { return &use_->path; }
   uint64_t size() const override { return file_.size(); }
 
   void read(uint64_t offset, std::span<uint8_t> out) const override {
@@ -42,11 +42,6 @@ std::optional<Range> CompanionLog::open(const std::string& path) const {
   std::shared_ptr<Use>& use = uses_[path];
   if (!use) use = std::make_shared<Use>(path, file->size());
   return Range(std::make_shared<LoggedSource>(std::move(*file), use));
-}
-
-std::optional<std::string> CompanionLog::path_of(const Source* source) {
-  const auto* companion = dynamic_cast<const LoggedSource*>(source);
-  return companion ? std::optional(companion->path()) : std::nullopt;
 }
 
 CompanionReport CompanionLog::report() const {

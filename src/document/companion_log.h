@@ -27,8 +27,6 @@ class CompanionLog final : public Folder {
   std::vector<std::string> names() const override { return folder_.names(); }
 
   CompanionReport report() const;
-  // Nothing if the source is not a companion.
-  static std::optional<std::string> path_of(const Source* source);
 
  private:
   struct Use;

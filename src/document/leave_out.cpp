@@ -3,7 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "document/companion_log.h"
 #include "io/error.h"
 #include "tensor/reader.h"
 
@@ -57,6 +56,13 @@ void add_listed_weights(const Model& model, std::vector<api::WeightPlace>& place
   }
 }
 
+// "" for the model's own file, and nothing for bytes that a reader made.
+std::optional<std::string> file_of(const Source* source, const Source* own_file) {
+  if (source == own_file) return "";
+  const std::string* path = source ? source->companion_path() : nullptr;
+  return path ? std::optional(*path) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<api::WeightPlace> locate_weights(const Model& model, const Source* own_file) {
@@ -64,8 +70,7 @@ std::vector<api::WeightPlace> locate_weights(const Model& model, const Source* o
   for_each_tensor(model, [&](const TensorPtr& tensor, GraphId graph, std::optional<ValueId> value) {
     if (!is_weight(*tensor)) return;
     const Range& bytes = tensor->bytes;
-    std::optional<std::string> file =
-        bytes.source() == own_file ? "" : CompanionLog::path_of(bytes.source());
+    std::optional<std::string> file = file_of(bytes.source(), own_file);
     const uint64_t size = file || !bytes.empty() ? bytes.size() : tensor->stored_bytes();
     if (tensor->unavailable.empty() || file) {
       places.push_back({graph, value, std::move(file), bytes.file_offset(), size});

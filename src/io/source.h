@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace netloupe {
@@ -16,6 +17,8 @@ class Source {
   virtual uint64_t size() const = 0;
   // The caller, Range, has checked the bounds.
   virtual void read(uint64_t offset, std::span<uint8_t> out) const = 0;
+  // Null unless the source is a file beside the model.
+  virtual const std::string* companion_path() const { return nullptr; }
 };
 
 using SourcePtr = std::shared_ptr<const Source>;

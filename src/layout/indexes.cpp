@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "layout/layout.h"
+#include "sort/sort.h"
 
 namespace netloupe::layout {
 
@@ -15,7 +16,7 @@ Indexes first_indexes(uint32_t size) {
 
 void sort_by_key(std::span<uint32_t> indexes, std::span<const double> keys) {
   if (indexes.size() < 2) return;
-  std::sort(indexes.begin(), indexes.end(), [keys](uint32_t one, uint32_t other) {
+  merge_sort(indexes, [keys](uint32_t one, uint32_t other) {
     return keys[one] != keys[other] ? keys[one] < keys[other] : one < other;
   });
 }

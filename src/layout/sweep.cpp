@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "layout/column_graph.h"
+#include "sort/sort.h"
 
 namespace netloupe::layout {
 namespace {
@@ -115,7 +116,7 @@ class Sweep {
 
   void fill_row(uint32_t layer) {
     measure_newcomers();
-    std::sort(newcomers_.begin(), newcomers_.end(),
+    merge_sort(newcomers_,
               [this](uint32_t one, uint32_t other) { return goes_before(one, other); });
     next_row_.clear();
     auto newcomer = newcomers_.begin();

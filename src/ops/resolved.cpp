@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "io/text.h"
+#include "sort/sort.h"
 
 namespace netloupe::ops {
 namespace {
@@ -191,9 +192,7 @@ class ParameterList {
     std::optional<Ints> axes = axes_of(Param::kAxes, rank_);
     if (!axes) return;
     if (axes->empty() && !op_.flag(Param::kEmptyIsNone)) axes = all_axes();
-    // There are few, and a heap takes far less code than std::sort.
-    std::ranges::make_heap(*axes);
-    std::ranges::sort_heap(*axes);
+    merge_sort(*axes);
     add(list_, "axes", std::move(*axes));
   }
 

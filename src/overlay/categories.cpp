@@ -6,6 +6,7 @@
 
 #include "analysis/infer.h"
 #include "model/builder.h"
+#include "sort/sort.h"
 
 namespace netloupe::overlay {
 namespace {
@@ -33,7 +34,7 @@ std::vector<Tally> most_common_first(const Model& model, LabelOf label_of) {
       ++tallies[place].nodes;
     }
   }
-  std::ranges::sort(tallies, [](const Tally& left, const Tally& right) {
+  merge_sort(tallies, [](const Tally& left, const Tally& right) {
     return left.nodes != right.nodes ? left.nodes > right.nodes : left.label < right.label;
   });
   return tallies;

@@ -6,6 +6,7 @@
 #include "analysis/weight_file.h"
 #include "io/natural_order.h"
 #include "model/builder.h"
+#include "sort/sort.h"
 
 namespace netloupe {
 namespace {
@@ -18,7 +19,7 @@ struct SortKey {
 
 void sort_keys(std::vector<SortKey>& keys, bool descending) {
   for (uint32_t index = 0; index < keys.size(); ++index) keys[index].index = index;
-  std::sort(keys.begin(), keys.end(), [descending](const SortKey& left, const SortKey& right) {
+  merge_sort(keys, [descending](const SortKey& left, const SortKey& right) {
     if (left.number.has_value() != right.number.has_value()) return left.number.has_value();
     if (left.number != right.number) return (left.number < right.number) != descending;
     if (left.text != right.text) return precedes_naturally(left.text, right.text) != descending;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "sort/sort.h"
+
 namespace netloupe::scene {
 namespace {
 
@@ -84,7 +86,7 @@ class Coarsener {
       grid = grid_over(reach(), cell);
       marks_.clear();
       for (const uint32_t id : ids) (this->*add_marks)(id, grid);
-      std::sort(marks_.begin(), marks_.end());
+      merge_sort(marks_);
       marks_.erase(std::unique(marks_.begin(), marks_.end()), marks_.end());
       if (marks_.size() <= kMostMarks || cell.width > area_.width) break;
     }

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "sort/sort.h"
+
 namespace netloupe::scene {
 namespace {
 
@@ -73,7 +75,7 @@ std::vector<uint32_t> SpatialIndex::touching(const Rect& area, const BoundsOf& b
   for (const uint32_t index : candidates) {
     if (bounds_of(items_[index]).touches(area)) found.push_back(items_[index]);
   }
-  std::sort(found.begin(), found.end());
+  merge_sort(found);
   return found;
 }
 

@@ -6,6 +6,7 @@
 #include "io/error.h"
 #include "io/limits.h"
 #include "tensor/reader.h"
+#include "sort/sort.h"
 
 namespace netloupe {
 namespace {
@@ -57,7 +58,7 @@ class StridedDecoder final : public Decoder {
       }
       places[index] = {place, index};
     }
-    std::ranges::sort(places, {}, &Place::in_storage);
+    merge_sort(places, [](const Place& one, const Place& other) { return one.in_storage < other.in_storage; });
     return places;
   }
 

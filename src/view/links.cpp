@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sort/sort.h"
+
 namespace netloupe::view {
 namespace {
 
@@ -24,7 +26,7 @@ class DataEdges {
         inputs_.push_back(input_key(layer, input.value));
       }
     }
-    std::sort(inputs_.begin(), inputs_.end());
+    merge_sort(inputs_);
   }
 
   // Between folded layers, shapes and constants pass unseen.
@@ -63,7 +65,7 @@ std::vector<uint64_t> by_shown_value(const GraphView& view, const DataEdges& edg
     const bool is_shared = end != kNone && view.boxes[end].values > 1;
     keys.push_back(uint64_t{is_shared ? view.boxes[end].id : edges.shown_value(id)} << 32 | id);
   }
-  if (!std::is_sorted(keys.begin(), keys.end())) std::sort(keys.begin(), keys.end());
+  merge_sort(keys);
   return keys;
 }
 
@@ -103,7 +105,7 @@ void link_controls(GraphView& view) {
       pairs.push_back(uint64_t{view.box_of_node[before]} << 32 | view.box_of_node[id]);
     }
   }
-  std::sort(pairs.begin(), pairs.end());
+  merge_sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
   for (const uint64_t pair : pairs) {
     add_link(view,

@@ -5,6 +5,7 @@
 
 #include "formats/coreml/compression.h"
 #include "formats/coreml/program_values.h"
+#include "sort/sort.h"
 
 namespace netloupe::coreml {
 namespace {
@@ -117,7 +118,7 @@ class BlockReader {
       if (!parameter.bindings.empty()) parameters.push_back(std::move(parameter));
     }
     // A map has no order.
-    std::ranges::sort(parameters, {}, &Parameter::name);
+    merge_sort(parameters, [](const Parameter& one, const Parameter& other) { return one.name < other.name; });
     return parameters;
   }
 

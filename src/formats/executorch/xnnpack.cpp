@@ -6,6 +6,7 @@
 
 #include "formats/executorch/xnnpack_values.h"
 #include "formats/flat/attributes.h"
+#include "sort/sort.h"
 
 namespace netloupe::executorch {
 namespace {
@@ -71,7 +72,7 @@ class XnnpackReader {
   std::vector<ValueId> in_order_of_arguments(flat::Scalars ids) const {
     std::vector<ValueId> values;
     for (const int64_t id : blob_.image.ints(ids)) values.push_back(value_with_id(id));
-    std::ranges::sort(values, {}, [&](ValueId value) { return external_ids_[value]; });
+    merge_sort(values, [&](ValueId one, ValueId other) { return external_ids_[one] < external_ids_[other]; });
     return values;
   }
 

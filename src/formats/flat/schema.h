@@ -1,5 +1,6 @@
 // The reflection data that flatc emits for a .fbs: Schema("mnn.bfbs").
 // A schema has one namespace and a root_type, and no structs, arrays or vectors of unions.
+// The download has only those fields of the reflection data that scripts/lib/reflection.ts lists.
 #pragma once
 
 #include <flatbuffers/reflection.h>

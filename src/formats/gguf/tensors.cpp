@@ -5,6 +5,7 @@
 #include "formats/ggml/decoder.h"
 #include "formats/gguf/arrays.h"
 #include "io/error.h"
+#include "sort/sort.h"
 
 namespace netloupe::gguf {
 namespace {
@@ -43,7 +44,7 @@ class TensorMaker {
   TensorMaker(const std::vector<Entry>& entries, Range data, Dialect dialect)
       : data_(std::move(data)), dialect_(dialect) {
     for (const Entry& entry : entries) offsets_.push_back(entry.offset);
-    std::ranges::sort(offsets_);
+    merge_sort(offsets_);
   }
 
   uint64_t cut_off() const { return cut_off_; }

@@ -8,6 +8,7 @@
 #include "io/error.h"
 #include "io/limits.h"
 #include "tensor/elements.h"
+#include "sort/sort.h"
 
 namespace netloupe::mnn {
 namespace {
@@ -173,7 +174,7 @@ class IndexedDecoder final : public Decoder {
       const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
       entries.push_back(uint64_t{position} << 32 | bits);
     }
-    std::sort(entries.data(), entries.data() + entries.size());
+    merge_sort(entries);
     entries_ = std::move(entries);
   }
 

@@ -5,6 +5,7 @@
 
 #include "io/error.h"
 #include "io/limits.h"
+#include "sort/sort.h"
 
 namespace netloupe::mnn {
 namespace {
@@ -61,7 +62,7 @@ Stream::Stream(const Range& bytes, StreamOptions options) {
   if (table_size == 0) table_size = 256;
   cursor.take(table_size, "the table")
       .read(0, {reinterpret_cast<uint8_t*>(table.data()), table_size}, "the table");
-  std::sort(table.data(), table.data() + table_size);
+  merge_sort(std::span(table.data(), table_size));
   const uint32_t index_bits = std::max(1, std::bit_width(table_size - 1));
   indexes = take_run(cursor, entries, index_bits, "the weights");
 }

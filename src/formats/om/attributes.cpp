@@ -9,6 +9,7 @@
 #include "formats/om/schema.h"
 #include "formats/om/types.h"
 #include "io/error.h"
+#include "sort/sort.h"
 
 namespace netloupe::om {
 namespace {
@@ -97,12 +98,7 @@ std::vector<const AttributeMap::Entry*> AttributeMap::entries() const {
   std::vector<const Entry*> sorted;
   sorted.reserve(entries_.size());
   for (const Entry& entry : entries_) sorted.push_back(&entry);
-  // A heap sort takes a fraction of the code of std::sort.
-  const auto by_name = [](const Entry* left, const Entry* right) {
-    return left->name < right->name;
-  };
-  std::ranges::make_heap(sorted, by_name);
-  std::ranges::sort_heap(sorted, by_name);
+  merge_sort(sorted, [](const Entry* left, const Entry* right) { return left->name < right->name; });
   return sorted;
 }
 

@@ -6,6 +6,7 @@
 #include "formats/om/aipp.h"
 #include "formats/om/nodes.h"
 #include "formats/om/schema.h"
+#include "sort/sort.h"
 
 namespace netloupe::om {
 namespace {
@@ -42,7 +43,7 @@ std::vector<ValueId> in_order(const std::vector<End>& ends) {
   for (const End& end : ends) {
     keys.push_back(std::clamp<int64_t>(end.rank, 0, kPositions) * kPositions + std::ssize(keys));
   }
-  std::ranges::sort(keys);
+  merge_sort(keys);
   std::vector<ValueId> values;
   for (const int64_t key : keys)
     values.push_back(ends[static_cast<size_t>(key % kPositions)].value);

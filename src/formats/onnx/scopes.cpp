@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/text.h"
+#include "sort/sort.h"
 
 namespace netloupe::onnx {
 namespace {
@@ -55,7 +56,7 @@ void capture_free_values(Graph& subgraph, GraphBuilder& enclosing, std::vector<V
 void add_captures(Node& node, std::vector<ValueId> captures, const char* port_name) {
   if (captures.empty()) return;
   // Sibling subgraphs often capture the same value.
-  std::ranges::sort(captures);
+  merge_sort(captures);
   captures.erase(std::ranges::unique(captures).begin(), captures.end());
   node.inputs.push_back({.name = port_name, .values = std::move(captures), .implicit = true});
 }

@@ -4,6 +4,7 @@
 
 #include "formats/aten/scalar_type.h"
 #include "io/text.h"
+#include "sort/sort.h"
 
 namespace netloupe::pytorch {
 namespace {
@@ -69,7 +70,7 @@ std::string risk_of(const Imports& imports, bool is_script) {
 
 void report_imports(const Imports& imports, bool is_script, ModelBuilder& model) {
   std::vector<std::string> names = imports.names();
-  std::ranges::sort(names);
+  merge_sort(names);
   model.set_property("imports", names.empty() ? Datum("none") : Datum(names));
   const std::vector<std::string> refused = refused_imports(imports, is_script);
   if (refused.empty()) return;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sort/sort.h"
+
 namespace netloupe {
 namespace {
 
@@ -49,7 +51,7 @@ std::vector<std::string> Input::neighbours(std::string_view ending) const {
   std::erase_if(names, [&](const std::string& other) {
     return other == name || !lowercase(other).ends_with(ending);
   });
-  std::ranges::sort(names);
+  merge_sort(names);
   return names;
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/builder.h"
 #include "view/groups/names.h"
+#include "sort/sort.h"
 
 namespace netloupe::view {
 namespace {
@@ -133,7 +134,7 @@ uint32_t Repeats::best_lead(const Recurrence& recurrence, const Run& within) con
 // few others among them; 0 if they hold too few.
 uint32_t Repeats::matching_length(const Run& model, const Run& room, bool backwards) const {
   std::vector<uint32_t> wanted(types_.begin() + model.begin, types_.begin() + model.end);
-  std::sort(wanted.begin(), wanted.end());
+  merge_sort(wanted);
   std::vector<uint32_t> taken(wanted.size());  // At the first place of each type.
   int64_t score = 0;
   int64_t best_score = 0;

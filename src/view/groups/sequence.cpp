@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sort/sort.h"
+
 namespace netloupe::view {
 namespace {
 
@@ -62,7 +64,7 @@ void sort_by(Nodes& nodes, const std::vector<uint32_t>& key) {
   for (size_t index = 0; index < nodes.size(); ++index) {
     keyed[index] = uint64_t{key[nodes[index]]} << 32 | index;
   }
-  std::sort(keyed.begin(), keyed.end());
+  merge_sort(keyed);
   const Nodes unsorted = nodes;
   for (size_t index = 0; index < nodes.size(); ++index) {
     nodes[index] = unsorted[static_cast<uint32_t>(keyed[index])];

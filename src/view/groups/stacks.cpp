@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "sort/sort.h"
+
 namespace netloupe::view {
 namespace {
 
@@ -44,7 +46,7 @@ struct Mode {
 };
 
 Mode most_common(std::vector<uint64_t> values) {
-  std::sort(values.begin(), values.end());
+  merge_sort(values);
   Mode mode;
   for (size_t first = 0, end = 0; first < values.size(); first = end) {
     while (end < values.size() && values[end] == values[first]) ++end;
