@@ -5,7 +5,7 @@
 #include <google/protobuf/stubs/logging.h>
 
 #undef GOOGLE_LOG
-#define GOOGLE_LOG(LEVEL)                                       \
-  true ? (void)0                                                \
-       : ::google::protobuf::internal::LogFinisher() =          \
+#define GOOGLE_LOG(LEVEL)                              \
+  true ? (void)0                                       \
+       : ::google::protobuf::internal::LogFinisher() = \
              ::google::protobuf::internal::LogMessage(::google::protobuf::LOGLEVEL_##LEVEL, "", 0)

@@ -29,8 +29,8 @@ if(EMSCRIPTEN)
   target_link_options(io INTERFACE --js-library=${PROJECT_SOURCE_DIR}/wasm/host.js)
 
   # These work on a model that has been read and checked, and refuse a request before they hold
-  # anything. So they do without the code that frees memory after an exception, to be smaller.
-  foreach(library layout scene simplify view)
+  # much. So they do without the code that frees memory after an exception, to be smaller.
+  foreach(library analysis layout ops overlay scene simplify view)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endforeach()
 

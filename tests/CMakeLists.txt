@@ -30,6 +30,7 @@ function(netloupe_test name folder)
   endif()
 endfunction()
 
+netloupe_test(sort sort sort)
 netloupe_test(io io io)
 netloupe_test(model model model)
 netloupe_test(seam seam seam)

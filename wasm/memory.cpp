@@ -45,7 +45,8 @@ void add_slab(size_t grains) {
   static char* next_slab = nullptr;
   static size_t slabs_left = 0;
   if (slabs_left == 0) {
-    next_slab = static_cast<char*>(checked(std::aligned_alloc(kSlabSize, kSlabsAtOnce * kSlabSize)));
+    next_slab =
+        static_cast<char*>(checked(std::aligned_alloc(kSlabSize, kSlabsAtOnce * kSlabSize)));
     slabs_left = kSlabsAtOnce;
   }
   grains_at(next_slab) = static_cast<uint8_t>(grains);

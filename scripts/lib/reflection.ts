@@ -9,7 +9,7 @@ type Table = { [id: number]: number | Reference };
 type Reference = "string" | { table: Table } | { vector: Table };
 
 const TYPE: Table = { 0: 1, 1: 1, 2: 4 };
-const FIELD: Table = { 0: "string", 1: { table: TYPE }, 2: 2, 3: 2, 4: 8, 5: 8, 6: 1, 11: 1 };
+const FIELD: Table = { 0: "string", 1: { table: TYPE }, 3: 2, 4: 8, 5: 8, 6: 1, 11: 1 };
 const OBJECT: Table = { 0: "string", 1: { vector: FIELD } };
 const ENUM_VALUE: Table = { 0: "string", 1: 8, 3: { table: TYPE } };
 const ENUM: Table = { 0: "string", 1: { vector: ENUM_VALUE } };

@@ -2,8 +2,9 @@
 // Usage: main.ts BUILD_FOLDER BINARYEN_FOLDER
 //
 // An entry point is a function that the core calls through a pointer, and only when asked: a
-// format's reader, a method of Document, or one that src/io/on_demand.h calls. The core is all that can run without them. A part is
-// all else that its entry points can reach, so a part needs no other, and two may hold the same code.
+// format's reader, a method of Document, or one that src/io/on_demand.h calls. The core is all that
+// can run without them. A part is all else that its entry points can reach, so a part needs no
+// other, and two may hold the same code.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
@@ -33,6 +34,7 @@ const OPTIMISING = [
   "-Oz",
   "--zero-filled-memory",
   "--low-memory-unused",
+  "--always-inline-max-function-size=6",
   // For the reason that CMakeLists.txt gives for NETLOUPE_LESS_INLINING.
   "--one-caller-inline-max-function-size=100",
 ];

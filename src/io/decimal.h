@@ -1,4 +1,4 @@
-// Decimal text of real numbers. In WebAssembly the host does this work (wasm/decimal.js): the C
+// Decimal text of real numbers. In WebAssembly the host does this work (wasm/host.js): the C
 // library's version, with its software 128-bit floats, is slower and would add 8 KB to the
 // download.
 #pragma once

@@ -117,7 +117,7 @@ class Sweep {
   void fill_row(uint32_t layer) {
     measure_newcomers();
     merge_sort(newcomers_,
-              [this](uint32_t one, uint32_t other) { return goes_before(one, other); });
+               [this](uint32_t one, uint32_t other) { return goes_before(one, other); });
     next_row_.clear();
     auto newcomer = newcomers_.begin();
     for (const uint32_t column : row_) {

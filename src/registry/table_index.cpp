@@ -1,46 +1,41 @@
 #include "registry/table_index.h"
 
-#include "io/text.h"
+#include <algorithm>
+
+#include "io/error.h"
 
 namespace netloupe {
 namespace {
 
-// Where the string that opens at `start` has its closing quote.
-size_t end_of_string(std::string_view json, size_t start) {
-  size_t at = start + 1;
-  while (at < json.size() && json[at] != '"') at += json[at] == '\\' ? 2 : 1;
-  return at;
-}
+constexpr std::string_view kBeforeName = R"({"name":")";
+constexpr std::string_view kBeforeNumber = R"(","number":)";
 
-// The string or number after a key's closing quote; empty if that string was no key.
-std::string_view value_after(std::string_view json, size_t key_end) {
-  const size_t colon = json.find_first_not_of(' ', key_end + 1);
-  if (json[colon] != ':') return "";
-  const size_t start = json.find_first_not_of(' ', colon + 1);
-  if (json[start] == '"') return json.substr(start + 1, end_of_string(json, start) - start - 1);
-  return trim(json.substr(start, json.find_first_of(",}", start) - start));
+IndexedEntry index_entry(std::string_view line) {
+  if (line.ends_with(',')) line.remove_suffix(1);
+  if (!line.starts_with(kBeforeName) || !line.ends_with('}')) {
+    fail("a built-in table needs each entry on one line, with its name first: ", in_quotes(line));
+  }
+  IndexedEntry entry{.json = line};
+  line.remove_prefix(kBeforeName.size());
+  entry.name = line.substr(0, line.find('"'));
+  line.remove_prefix(entry.name.size());
+  if (line.starts_with(kBeforeNumber)) {
+    line.remove_prefix(kBeforeNumber.size());
+    entry.number = line.substr(0, line.find_first_of(",}"));
+  }
+  return entry;
 }
 
 }  // namespace
 
 std::vector<IndexedEntry> index_table(std::string_view json) {
   std::vector<IndexedEntry> entries;
-  size_t start = 0;
-  size_t depth = 0;
-  for (size_t at = 0; at < json.size(); ++at) {
-    if (json[at] == '{' && depth++ == 0) {
-      start = at;
-      entries.emplace_back();
-    } else if (json[at] == '}' && --depth == 0) {
-      entries.back().json = json.substr(start, at + 1 - start);
-    } else if (json[at] == '"') {
-      const size_t first = at + 1;
-      at = end_of_string(json, at);
-      const std::string_view key = json.substr(first, at - first);
-      if (depth != 1 || (key != "name" && key != "number")) continue;
-      const std::string_view value = value_after(json, at);
-      if (!value.empty()) (key == "name" ? entries.back().name : entries.back().number) = value;
-    }
+  while (!json.empty()) {
+    const size_t end = std::min(json.find('\n'), json.size() - 1) + 1;
+    const std::string_view line = trim(json.substr(0, end));
+    json.remove_prefix(end);
+    // The rest are the brackets around the entries.
+    if (line.size() > 2) entries.push_back(index_entry(line));
   }
   return entries;
 }

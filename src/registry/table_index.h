@@ -13,8 +13,8 @@ struct IndexedEntry {
   std::string_view json;
 };
 
-// For the built-in tables, which the tests parse whole: it checks nothing, and names must have no
-// escapes.
+// For the built-in tables, which the tests parse whole. Each entry is one line that starts with its
+// name and then its number, if it has one: {"name":"Pad","number":3,…}. Names must have no escapes.
 std::vector<IndexedEntry> index_table(std::string_view json);
 
 }  // namespace netloupe

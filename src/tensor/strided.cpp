@@ -5,8 +5,8 @@
 
 #include "io/error.h"
 #include "io/limits.h"
-#include "tensor/reader.h"
 #include "sort/sort.h"
+#include "tensor/reader.h"
 
 namespace netloupe {
 namespace {
@@ -58,7 +58,9 @@ class StridedDecoder final : public Decoder {
       }
       places[index] = {place, index};
     }
-    merge_sort(places, [](const Place& one, const Place& other) { return one.in_storage < other.in_storage; });
+    merge_sort(places, [](const Place& one, const Place& other) {
+      return one.in_storage < other.in_storage;
+    });
     return places;
   }
 

@@ -46,7 +46,7 @@ test("a download that breaks off says so", async ({ page, site }) => {
 });
 
 for (const format of formats) {
-  test(`showing a ${format} model takes at most 375 KB, gzipped`, async ({ page, site }) => {
+  test(`showing a ${format} model takes at most 300 KB, gzipped`, async ({ page, site }) => {
     const path = mainSample(format);
     expect(await open(page, site, `/samples/${path}`)).toContain(path.split("/")[1]);
     const own = site.requests.filter((path) => path.startsWith("/netloupe"));
@@ -54,6 +54,6 @@ for (const format of formats) {
     const total = sizes.reduce((sum, size) => sum + size);
     console.log(`${format}: ${total} bytes in ${own.join(", ")}`);
     expect(own).toContain("/netloupe.wasm");
-    expect(total).toBeLessThanOrEqual(375_000);
+    expect(total).toBeLessThanOrEqual(300_000);
   });
 }

@@ -55,12 +55,20 @@ TEST(Registry, AnOverlayKeepsWhatItLeavesOut) {
 TEST(Registry, ParsesOnlyTheEntriesThatAreLookedUp) {
   OperatorTable table;
   table.load_on_demand(R"([
-      {"category": "name", "description": "A \"}\" or {.", "inputs": [{"name": "x"}], "name": "Pad", "number": 3},
-      {"name": "Broken", "inputs": 3},
-      {"name":"Pad","since":11,"inputs":["x","pads"]}])");
+      {"name":"Pad","number":3,"description":"A \"}\" or {.","inputs":[{"name":"x"}]},
+      {"name":"Broken","inputs":3},
+
+      {"name":"Pad","since":11,"inputs":["x","pads"]}
+  ])");
   EXPECT_EQ(table.find("Pad", "", 2)->inputs.size(), 1);
   EXPECT_EQ(table.find(3)->inputs.size(), 2);
   EXPECT_THAT([&] { table.find("Broken"); }, FailsWith("must be an array"));
+}
+
+TEST(Registry, RefusesABuiltInTableThatItCannotIndex) {
+  for (const char* json : {R"({"number":3,"name":"Pad"})", "{\"name\":\"Pad\",\n\"number\":3}"}) {
+    EXPECT_THAT([&] { OperatorTable().load_on_demand(json); }, FailsWith("each entry on one line"));
+  }
 }
 
 TEST(Registry, NamesTheFaultInATable) {

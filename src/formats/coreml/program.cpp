@@ -118,7 +118,8 @@ class BlockReader {
       if (!parameter.bindings.empty()) parameters.push_back(std::move(parameter));
     }
     // A map has no order.
-    merge_sort(parameters, [](const Parameter& one, const Parameter& other) { return one.name < other.name; });
+    merge_sort(parameters,
+               [](const Parameter& one, const Parameter& other) { return one.name < other.name; });
     return parameters;
   }
 

@@ -72,7 +72,9 @@ class XnnpackReader {
   std::vector<ValueId> in_order_of_arguments(flat::Scalars ids) const {
     std::vector<ValueId> values;
     for (const int64_t id : blob_.image.ints(ids)) values.push_back(value_with_id(id));
-    merge_sort(values, [&](ValueId one, ValueId other) { return external_ids_[one] < external_ids_[other]; });
+    merge_sort(values, [&](ValueId one, ValueId other) {
+      return external_ids_[one] < external_ids_[other];
+    });
     return values;
   }
 

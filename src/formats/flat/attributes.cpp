@@ -31,7 +31,7 @@ struct TableDecoder {
 
   Attributes decode(const Table* table, const TableType& type) const {
     std::vector<const Field*> by_id(type.fields()->size());
-    for (const Field* field : *type.fields()) by_id[field->id()] = field;
+    for (const Field* field : *type.fields()) by_id[id_of(*field)] = field;
     model.budget().spend(by_id.size() * sizeof(Attribute));
 
     Attributes attributes;

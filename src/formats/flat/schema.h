@@ -34,6 +34,9 @@ class Schema {
   const reflection::Schema* schema_;
 };
 
+// Its place in the table's declaration. Use it instead of Field::id(), which the download lacks.
+inline uint32_t id_of(const reflection::Field& field) { return (field.offset() / 2U) - 2; }
+
 // Without the namespace.
 std::string_view name_of(const TableType& type);
 // Empty if the enum has no such number.

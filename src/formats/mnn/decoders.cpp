@@ -7,8 +7,8 @@
 
 #include "io/error.h"
 #include "io/limits.h"
-#include "tensor/elements.h"
 #include "sort/sort.h"
+#include "tensor/elements.h"
 
 namespace netloupe::mnn {
 namespace {

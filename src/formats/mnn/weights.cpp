@@ -150,7 +150,7 @@ class Collector {
                                                     static_cast<int64_t>(op_.main_type()));
     for (uint32_t id = 0; id < type.fields()->size(); ++id) {
       for (const reflection::Field* field : *type.fields()) {
-        if (field->id() != id || field->type()->base_type() != reflection::Obj) continue;
+        if (flat::id_of(*field) != id || field->type()->base_type() != reflection::Obj) continue;
         const auto* blob =
             table<flatbuffers::Table>().GetPointer<const schema::Blob*>(field->offset());
         if (!blob) continue;

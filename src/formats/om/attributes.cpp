@@ -98,7 +98,8 @@ std::vector<const AttributeMap::Entry*> AttributeMap::entries() const {
   std::vector<const Entry*> sorted;
   sorted.reserve(entries_.size());
   for (const Entry& entry : entries_) sorted.push_back(&entry);
-  merge_sort(sorted, [](const Entry* left, const Entry* right) { return left->name < right->name; });
+  merge_sort(sorted,
+             [](const Entry* left, const Entry* right) { return left->name < right->name; });
   return sorted;
 }
 

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "model/builder.h"
-#include "view/groups/names.h"
 #include "sort/sort.h"
+#include "view/groups/names.h"
 
 namespace netloupe::view {
 namespace {

@@ -1,7 +1,8 @@
 // The C++ Document, with the types that the build generates from src/document/methods.h.
 import type { Document, OpenOptions } from "#wasm/seam.js";
-import { MissingPart, translatingErrors } from "./errors.ts";
+import { translatingErrors } from "./errors.ts";
 import { type ByteSource, hostFile, hostSource, type ModelFile } from "./files.ts";
+import { MissingPart } from "./missing-part.ts";
 import type { Core } from "./module.ts";
 import { partOfMethod } from "./part-names.ts";
 
@@ -31,17 +32,16 @@ function call(core: Core, handle: number, method: string, parameters: unknown[])
   const sources: unknown[] = [];
   const buffers: ArrayBufferView[] = [];
   const request = encode(parameters, sources);
-  const reply = translatingErrors(core, () => core.callMethod(handle, method, request, sources, buffers));
+  const reply = translatingErrors(core, () =>
+    core.callMethod(handle, method, request, sources, buffers),
+  );
   if (reply === "") return undefined;
   if (buffers.length === 0) return JSON.parse(reply);
   return JSON.parse(reply, (_key, item) => buffers[item?.$buffer] ?? item);
 }
 
 export function openDocument(core: Core, file: ModelFile, options: OpenOptions): OpenDocument {
-  const handle = translatingErrors(
-    core,
-    () => core.openDocument(hostFile(file), encode(options)),
-  );
+  const handle = translatingErrors(core, () => core.openDocument(hostFile(file), encode(options)));
   const methods = new Proxy({} as Document, {
     get:
       (_target, method: string) =>

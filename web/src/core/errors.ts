@@ -1,3 +1,4 @@
+import { MissingPart } from "./missing-part.ts";
 import type { Core } from "./module.ts";
 
 /** A model was refused, or a request made no sense. The message names the cause. */
@@ -20,17 +21,6 @@ export class ChoiceError extends ModelError {
 /** The core trapped or ran out of memory. Its instance must not be used again. */
 export class CrashError extends Error {
   override name = "CrashError";
-}
-
-/** A call was not made, because its code has not been loaded. */
-export class MissingPart extends Error {
-  override name = "MissingPart";
-  readonly part: string;
-
-  constructor(part: string) {
-    super(`netloupe's part "${part}" has not been loaded`);
-    this.part = part;
-  }
 }
 
 export function messageOf(error: unknown): string {

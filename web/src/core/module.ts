@@ -1,5 +1,5 @@
 import createModule, { type MainModule } from "#wasm/netloupe.js";
-import { MissingPart } from "./errors.ts";
+import { MissingPart } from "./missing-part.ts";
 import { compilePattern } from "./pattern.ts";
 import { crc32, inflate } from "./zlib.ts";
 
@@ -9,6 +9,8 @@ export interface Core extends MainModule {
   instance: WebAssembly.Instance;
   /** The names of the parts that have been loaded. */
   parts: Set<string>;
+  /** Those that are being loaded. */
+  arriving: Map<string, Promise<void>>;
   /** Tiny models that came with them, and have not been opened yet. */
   warmUpModels: ArrayBuffer[];
   onCrash?(error: Error): void;
@@ -40,6 +42,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<Core> {
     module,
     instance: instance as WebAssembly.Instance,
     parts,
+    arriving: new Map(),
     warmUpModels: [],
   });
 }

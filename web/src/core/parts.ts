@@ -1,6 +1,7 @@
 // Loads the parts of the code that the core leaves out. A part is a WebAssembly module that fills
 // slots of the core's function table. A format's part also carries its tables and schemas.
-import { MissingPart, translatingErrors } from "./errors.ts";
+import { translatingErrors } from "./errors.ts";
+import { MissingPart } from "./missing-part.ts";
 import type { Core } from "./module.ts";
 
 export type PartLoader = (part: string) => Promise<WebAssembly.Module>;
@@ -10,17 +11,26 @@ function sectionText(module: WebAssembly.Module, name: string): string {
   return new TextDecoder().decode(WebAssembly.Module.customSections(module, name)[0]);
 }
 
+/** Calls that ask for a part at the same time share one loading of it. */
 export async function providePart(core: Core, part: string, load: PartLoader): Promise<void> {
   if (part === "" || core.parts.has(part)) return;
+  const { arriving } = core;
+  if (!arriving.has(part)) {
+    arriving.set(
+      part,
+      addPart(core, part, load).finally(() => arriving.delete(part)),
+    );
+  }
+  await arriving.get(part);
+}
+
+async function addPart(core: Core, part: string, load: PartLoader): Promise<void> {
   const module = await load(part);
   // Code of another build would run with the wrong addresses.
   if (sectionText(module, "build") !== sectionText(core.module, "build")) {
     throw new Error(`netloupe-${part}.bin is of another version of netloupe. Reload the page.`);
   }
-  if (core.parts.has(part)) return;
   await WebAssembly.instantiate(module, { core: core.instance.exports });
-  // Two calls may have asked for it at once.
-  if (core.parts.has(part)) return;
   for (const name of sectionText(module, "assets").split(" ").filter(Boolean)) {
     core.provideAsset(name, WebAssembly.Module.customSections(module, name)[0] as ArrayBuffer);
   }

@@ -6,9 +6,9 @@ import { html, painted } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
 import type { Renderer, Rendering, Tile } from "./renderer.ts";
-import { viewportOf } from "./viewport.ts";
 import { TileView } from "./tile-view.ts";
 import type { SceneInfo, Viewport } from "./types.ts";
+import { viewportOf } from "./viewport.ts";
 
 const REST_MILLISECONDS = 120;
 const DOUBLE_CLICK_MILLISECONDS = 700;

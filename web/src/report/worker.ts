@@ -70,7 +70,9 @@ class ReportHost extends Host {
     const { name, format, options, hasWeights } = packed.manifest;
     await this.prepare(format);
     const operators = [...(options.operators ?? []), ...added];
-    const session = await this.withParts(() => openPacked(this.core, packed, { ...options, operators }));
+    const session = await this.withParts(() =>
+      openPacked(this.core, packed, { ...options, operators }),
+    );
     if (!hasWeights) await this.withParts(() => session.document.leaveOutWeights());
     this.#manifests.set(session, packed.manifest);
     return { session, choices: { entries: [], open: name, wasChosen: true } };

@@ -27,6 +27,7 @@ import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./load
 import { Notices } from "./notices.ts";
 import { addFiles, type Opener, openEntry, openFiles, reopen, swapCompared } from "./opening.ts";
 import { Reflection, viewAttributes } from "./reflection.ts";
+import { rehearseOnce } from "./rehearsal.ts";
 import type { Role, Source } from "./sources.ts";
 import {
   currentTarget,
@@ -46,6 +47,8 @@ export type MenuName = "file" | "view";
 /** What is built on a viewer, and so can't be imported by it. */
 export interface Chrome {
   frame(viewer: Viewer): unknown;
+  /** What the frame gains with a model, apart from the picture and the panel. */
+  controls(viewer: Viewer, explorer: Explorer): unknown;
   panels: PanelLoaders;
 }
 
@@ -227,7 +230,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;
     canvas.configure({ ...this.canvasSettings, options, overlay });
-    await canvas.show(state.graph, {
+    const showing = canvas.show(state.graph, {
       selection: state.selection,
       reveal: !before,
       openGroups,
@@ -237,7 +240,10 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
         hasTwoPictures(read),
       ),
     });
-    return { model: { ...read, canvas }, state, problem: first.problem };
+    const model = { ...read, canvas };
+    rehearseOnce(this.root, () => this.#chrome.controls(this, new Explorer(this, model)));
+    await showing;
+    return { model, state, problem: first.problem };
   }
 
   present({ model, state, problem }: FirstView, { attributes }: OpeningRequest): void {

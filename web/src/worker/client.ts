@@ -36,6 +36,7 @@ export class CoreClient {
   readonly host: Remote<Host>;
   readonly session: RemoteSession;
   readonly comparedSession: RemoteSession;
+  /** The worker has been sent the core, and will have started it before it does anything else. */
   readonly #started: Promise<void>;
   #onProgress: ((progress: Progress) => void) | undefined;
 
@@ -57,15 +58,18 @@ export class CoreClient {
     this.#worker.addEventListener("message", onNotice as EventListener);
     this.#worker.addEventListener("error", onError as EventListener);
     const relay = relayReader();
-    this.#started = abortable(compileCore(), signal).then((compiled) =>
-      this.host.start(compiled, proxy(compilePart), relay && proxy(relay)),
-    );
+    this.#started = abortable(compileCore(), signal).then((compiled) => {
+      const starting = this.host.start(compiled, proxy(compilePart), relay && proxy(relay));
+      starting.catch((error) => this.close(error));
+    });
     this.#started.catch((error) => this.close(error));
   }
 
   /** Readies every format and warms the core up, until a model is opened. */
   async warmUp(): Promise<void> {
     await this.#started;
+    // A model that was about to be opened has been by the time of this answer.
+    await this.host.prepare("core");
     // Short steps, so that a model never waits long behind them.
     const steps = [
       () => this.host.prepare("onnx"),

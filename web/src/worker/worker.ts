@@ -26,7 +26,7 @@ function report(progress: Progress): void {
 export class Host {
   session: Session | undefined;
   comparedSession: Session | undefined;
-  // The client calls start() first, and waits for it.
+  // The client calls start() first. Only open() and prepare() may come before it has ended.
   protected core!: Core;
   #loadPart!: PartLoader;
   #relay: Relay | undefined;
@@ -40,8 +40,8 @@ export class Host {
 
   /** It may come before start(), or after. */
   async startAhead({ core, format, reader }: NonNullable<HeadStart["code"]>): Promise<void> {
-    await this.#instantiate(core);
-    await providePart(this.core, format, async () => reader);
+    this.#instantiate(core).catch(() => {});
+    await this.prepare(format, async () => reader);
   }
 
   #instantiate(compiled: WebAssembly.Module): Promise<void> {
@@ -54,8 +54,9 @@ export class Host {
   }
 
   /** Loads a format's part, or one of wasm/parts.json. */
-  prepare(part: string): Promise<void> {
-    return providePart(this.core, part, this.#loadPart);
+  async prepare(part: string, load?: PartLoader): Promise<void> {
+    await this.#instantiating;
+    await providePart(this.core, part, load ?? this.#loadPart);
   }
 
   /** Calls from the page go through this. Host's own async methods must use it for a session's. */
@@ -69,10 +70,12 @@ export class Host {
   }
 
   async open(request: OpenRequest): Promise<OpenedModels> {
+    await this.#instantiating;
     if (this.#relay) this.#relay.fetchesWholeFiles = Boolean(request.compare?.length);
     const { compare, profile: trace, target, operators: tables } = request;
     // These will need it, so it travels beside the model.
-    if (compare?.length || trace || target || tables?.length) this.prepare("extras").catch(() => {});
+    if (compare?.length || trace || target || tables?.length)
+      this.prepare("extras").catch(() => {});
     const operators = await Promise.all(
       (request.operators ?? []).map((table) => this.#readTable(table)),
     );
@@ -120,7 +123,11 @@ export class Host {
       .open(sources, async (model) => {
         waiting.abort();
         await this.prepare(model.format);
-        return withParts(this.core, this.#loadPart, () => new Session(this.core, model, { operators }));
+        return withParts(
+          this.core,
+          this.#loadPart,
+          () => new Session(this.core, model, { operators }),
+        );
       })
       .finally(() => waiting.abort());
   }
@@ -128,7 +135,11 @@ export class Host {
 
 export function exposeHost(host: Host): void {
   self.addEventListener("message", ({ data }: MessageEvent<HeadStart>) => {
-    if (data.expected) expectModel(rawUrl(data.expected));
+    if (data.expected) {
+      // The page's head start waits for any word from here.
+      notify({});
+      expectModel(rawUrl(data.expected));
+    }
     if (data.code) host.startAhead(data.code).catch(() => {});
   });
   expose(callingThrough(host, (call, method) => host.withParts(call, method)));

@@ -63,8 +63,7 @@ function tabs(viewer: Viewer, explorer: Explorer) {
     ${menu(viewer, "view", "View")}`;
 }
 
-export function toolbar(viewer: Viewer) {
-  const explorer = viewer.explorer;
+export function toolbar(viewer: Viewer, explorer: Explorer | undefined) {
   // It only holds its place until the graph is painted.
   if (!explorer) return html`<div class="toolbar"></div>`;
   return html`<div class="toolbar">
