@@ -1,7 +1,7 @@
 // Panning and zooming by mouse and by touch.
 import type { Page } from "@playwright/test";
 import { expect, test } from "./fixtures.ts";
-import { box, node, openPage, selected } from "./user.ts";
+import { box, embed, node, openPage, painted, publish, selected, tag } from "./user.ts";
 
 const placeOf = async (page: Page) => {
   const { x, y } = await box(node(page, "Relu"));
@@ -65,5 +65,32 @@ test.describe("by touch", () => {
     await node(page, "Relu").evaluate((touched) => touched.replaceWith(touched.cloneNode(true)));
     await touch("touchMove", 90);
     await expect.poll(() => placeOf(page)).toEqual([x + 90, y]);
+  });
+
+  test("in a page, one finger scrolls the page and two zoom the graph", async ({
+    page,
+    context,
+    site,
+  }) => {
+    await embed(page, site, `${tag(publish(site))}<div style="height: 3000px"></div>`);
+    await painted(page);
+    const start = await box(node(page, "Relu"));
+    const devtools = await context.newCDPSession(page);
+    const swipe = async (...steps: { x: number; y: number }[][]) => {
+      for (const [index, touchPoints] of [...steps, []].entries()) {
+        const type = index === 0 ? "touchStart" : index < steps.length ? "touchMove" : "touchEnd";
+        await devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+      }
+    };
+    const pinch = (spread: number) =>
+      [-spread, spread].map((by) => ({ x: start.x + by, y: start.y }));
+    await swipe(pinch(40), pinch(60), pinch(80));
+    await expect
+      .poll(async () => Math.round((await box(node(page, "Relu"))).width / start.width))
+      .toBe(2);
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+
+    await swipe([{ x: 60, y: 300 }], [{ x: 60, y: 250 }], [{ x: 60, y: 200 }]);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
   });
 });

@@ -1,17 +1,17 @@
-// Dragging by mouse, and dragging and pinching by touch. Points are in the window's pixels.
+// Dragging and pinching, by mouse, pen or fingers. Points are in the window's pixels.
 import type { Point } from "./camera.ts";
 
-/** A mouse that strays no further than this has clicked. */
+/** A mouse that strays no further than this has clicked. A browser judges a tap by itself. */
 const CLICK_PIXELS = 4;
 
 export interface Draggable {
-  /** With no fingers, it is the mouse that asks. */
+  /** A mouse or a pen counts as no fingers. */
   accepts(fingers: number): boolean;
   /** What lay under `from` goes to `to`, and grows by the factor. */
   drag(from: Point, to: Point, factor: number): void;
 }
 
-export function pointOf({ clientX, clientY }: MouseEvent | Touch): Point {
+export function pointOf({ clientX, clientY }: MouseEvent): Point {
   return { x: clientX, y: clientY };
 }
 
@@ -19,85 +19,71 @@ function distance(from: Point, to: Point): number {
   return Math.hypot(to.x - from.x, to.y - from.y);
 }
 
-function suppress(event: Event): void {
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
-/** It listens to the whole window, since the mouse may leave the picture. */
-function followMouse(down: MouseEvent, view: Window, target: Draggable, signal: AbortSignal): void {
-  const pressed = new AbortController();
-  const options = { capture: true, signal: pressed.signal };
-  let last = pointOf(down);
-  let hasStrayed = false;
-
-  function move(event: MouseEvent): void {
-    suppress(event);
-    const point = pointOf(event);
-    hasStrayed ||= distance(pointOf(down), point) > CLICK_PIXELS;
-    target.drag(last, point, 1);
-    last = point;
-  }
-
-  function release(): void {
-    pressed.abort();
-    if (!hasStrayed) return;
-    view.addEventListener("click", suppress, true);
-    setTimeout(() => view.removeEventListener("click", suppress, true));
-  }
-
-  view.addEventListener("mousemove", move, options);
-  view.addEventListener("mouseup", release, options);
-  view.addEventListener("selectstart", suppress, options);
-  view.addEventListener("dragstart", suppress, options);
-  signal.addEventListener("abort", release, options);
-}
-
-/** Where the first two fingers are. One finger has no spread. */
-function gripOf({ touches: [first, second = first] }: TouchEvent) {
-  if (!first || !second) return undefined;
-  const [one, other] = [pointOf(first), pointOf(second)];
+/** Where the first two pointers are. One alone has no spread. */
+function gripOf(pointers: Map<number, Point>) {
+  const [one = { x: 0, y: 0 }, other = one] = pointers.values();
   const middle = { x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 };
   return { middle, spread: distance(one, other) };
 }
 
-function followFingers(surface: HTMLElement, target: Draggable, signal: AbortSignal): void {
-  let grip: ReturnType<typeof gripOf>;
-
-  function regrip(event: TouchEvent): void {
-    const isHeld = grip && event.type !== "touchstart";
-    grip = isHeld || target.accepts(event.touches.length) ? gripOf(event) : undefined;
-  }
-
-  function move(event: TouchEvent): void {
-    const next = gripOf(event);
-    if (!grip || !next) return;
-    if (event.cancelable) event.preventDefault();
-    const factor = grip.spread > 0 && next.spread > 0 ? next.spread / grip.spread : 1;
-    target.drag(grip.middle, next.middle, factor);
-    grip = next;
-  }
-
-  function start(event: TouchEvent): void {
-    regrip(event);
-    // A box that leaves the picture under a finger still gets its events, but can't pass them up.
-    const touched = event.target as HTMLElement;
-    touched.addEventListener("touchmove", move, { passive: false });
-    touched.addEventListener("touchend", regrip);
-    touched.addEventListener("touchcancel", regrip);
-  }
-
-  surface.addEventListener("touchstart", start, { signal, passive: true });
-  // A browser lets a move be prevented only if a listener was there before the touch.
-  surface.addEventListener("touchmove", move, { signal, passive: false });
+function suppressNextClick(view: Window): void {
+  const suppress = (event: Event) => event.stopImmediatePropagation();
+  view.addEventListener("click", suppress, true);
+  setTimeout(() => view.removeEventListener("click", suppress, true));
 }
 
 export function listenToDrags(surface: HTMLElement, target: Draggable, signal: AbortSignal): void {
-  function press(event: MouseEvent): void {
+  const pointers = new Map<number, Point>();
+  let pressed = new AbortController();
+  let start: Point = { x: 0, y: 0 };
+  let hasStrayed = false;
+  let isHeld = false;
+
+  function press(event: PointerEvent): void {
     const view = surface.ownerDocument.defaultView;
-    if (view && event.button <= 1 && target.accepts(0)) followMouse(event, view, target, signal);
+    if (!view || event.button > 1) return;
+    // The first finger starts afresh, even if the end of an earlier drag never arrived.
+    if (event.isPrimary) pointers.clear();
+    start = pointOf(event);
+    hasStrayed = false;
+    pointers.set(event.pointerId, start);
+    isHeld = target.accepts(event.pointerType === "touch" ? pointers.size : 0);
+
+    // The pointer may leave the picture, and the box under it may be drawn anew.
+    pressed.abort();
+    pressed = new AbortController();
+    const options = { capture: true, signal: pressed.signal };
+    view.addEventListener("pointermove", move, options);
+    view.addEventListener("pointerup", release, options);
+    view.addEventListener("pointercancel", release, options);
   }
 
-  surface.addEventListener("mousedown", press, { signal });
-  followFingers(surface, target, signal);
+  function move(event: PointerEvent): void {
+    if (!pointers.has(event.pointerId)) return;
+    // A context menu swallows the release of its button.
+    if (event.buttons === 0 && event.pointerType === "mouse") {
+      release(event);
+      return;
+    }
+    const before = gripOf(pointers);
+    pointers.set(event.pointerId, pointOf(event));
+    const after = gripOf(pointers);
+    hasStrayed ||= event.pointerType !== "touch" && distance(start, after.middle) > CLICK_PIXELS;
+    const factor = before.spread > 0 && after.spread > 0 ? after.spread / before.spread : 1;
+    if (isHeld) target.drag(before.middle, after.middle, factor);
+  }
+
+  function release({ pointerId, view }: PointerEvent): void {
+    if (pointers.delete(pointerId) && hasStrayed && view) suppressNextClick(view);
+    if (pointers.size === 0) pressed.abort();
+  }
+
+  /** Otherwise a page that one finger may scroll would take the pinch too. */
+  function keepTouches(event: TouchEvent): void {
+    if (isHeld && pointers.size > 1 && event.cancelable) event.preventDefault();
+  }
+
+  surface.addEventListener("pointerdown", press, { signal });
+  surface.addEventListener("touchmove", keepTouches, { signal, passive: false });
+  signal.addEventListener("abort", () => pressed.abort());
 }
