@@ -77,7 +77,11 @@ export async function compileOwnFile(url: URL, isGzipped: boolean): Promise<WebA
     const code = isGzipped ? process.getBuiltinModule("node:zlib").gunzipSync(bytes) : bytes;
     return new WebAssembly.Module(code);
   }
-  const { body } = await download(url);
+  const response = await download(url);
+  const { body } = response;
+  // Only from the server's own response does a browser keep the compiled code for the next visit.
+  if (!isGzipped && response.headers.get("Content-Type") === "application/wasm")
+    return WebAssembly.compileStreaming(response);
   const code = isGzipped ? body?.pipeThrough(new DecompressionStream("gzip")) : body;
   // A response of our own, because compileStreaming refuses a server that gives the wrong type.
   const headers = { "Content-Type": "application/wasm" };

@@ -3,19 +3,12 @@
 // The page works without it, as under a Content-Security-Policy that forbids inline scripts.
 import { compileOnce, shareCompiled } from "../core/compiled.ts";
 import { likelyFormat } from "../core/formats.ts";
-import { type HeadStart, WAITING_WORKER, WORKER_STARTED } from "../worker/head-start.ts";
+import { type HeadStart, WAITING_WORKER } from "../worker/head-start.ts";
 
 /** About how much longer a worker's request takes to go out than the page's own. */
 const WORKER_LEAD_MILLISECONDS = 15;
 
 const besidePage = (name: string) => new URL(name, location.href);
-
-/** The worker asks for the model, so on a slow line its script must not queue behind the core. */
-async function letWorkerGoFirst(): Promise<void> {
-  const [page] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const isNear = page && page.responseStart - page.requestStart < WORKER_LEAD_MILLISECONDS;
-  if (!isNear) await new Promise((resume) => setTimeout(resume, WORKER_LEAD_MILLISECONDS));
-}
 
 async function start(): Promise<void> {
   const worker = new Worker("netloupe-worker.js", { type: "module", name: "netloupe" });
@@ -30,12 +23,8 @@ async function start(): Promise<void> {
     tell({ expected: url.href });
     // Otherwise the start screen would be painted, and flash by.
     document.documentElement.classList.add("opening-link");
-    const started = new Promise((resolve) => {
-      worker.addEventListener("message", resolve, { once: true });
-      worker.addEventListener("error", resolve, { once: true });
-    });
-    Reflect.set(globalThis, WORKER_STARTED, started);
-    await letWorkerGoFirst();
+    // The worker asks for the model, so its script must not queue behind the core on a slow line.
+    await new Promise((resume) => setTimeout(resume, WORKER_LEAD_MILLISECONDS));
   }
   const core = compileOnce(besidePage("netloupe.wasm"), { isGzipped: false });
   const format = url && likelyFormat(url.pathname);

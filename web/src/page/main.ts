@@ -1,14 +1,10 @@
 // The static page: the element at full size, through its public interface alone.
+import "../netloupe.ts";
 import type { NetloupeViewer } from "../netloupe.ts";
-import { WORKER_STARTED } from "../worker/head-start.ts";
 import { syncAddress } from "./address.ts";
 import { actAsApp } from "./app.ts";
 import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
 import { warmUp } from "./warm-up.ts";
-
-// A worker can't start while the page is busy, and it has the longer way to go.
-await Reflect.get(globalThis, WORKER_STARTED);
-await import("../netloupe.ts");
 
 const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
 const picker = document.querySelector("input[type=file]") as HTMLInputElement;

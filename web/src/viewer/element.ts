@@ -11,7 +11,7 @@ import type {
   ViewerEventMap,
 } from "./api.ts";
 import { type AttributeName, ViewerAttributes } from "./attributes.ts";
-import { controls, frame } from "./chrome/frame.ts";
+import { frame } from "./chrome/frame.ts";
 import type { Explorer } from "./explorer.ts";
 import { listen } from "./input.ts";
 import { attributesOf, queryOf } from "./link.ts";
@@ -41,7 +41,7 @@ export class NetloupeViewer extends ViewerAttributes {
   declare addEventListener: Listen<AddEventListenerOptions> & HTMLElement["addEventListener"];
   declare removeEventListener: Listen<EventListenerOptions> & HTMLElement["removeEventListener"];
 
-  readonly #viewer = new Viewer(this, { frame, controls, panels: PANELS });
+  readonly #viewer = new Viewer(this, { frame, panels: PANELS });
   #connection: AbortController | undefined;
 
   /** What the core says about the model on screen, or null. */

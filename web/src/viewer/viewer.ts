@@ -27,7 +27,6 @@ import { type FirstView, Loader, type LoaderOwner, type ReadModel } from "./load
 import { Notices } from "./notices.ts";
 import { addFiles, type Opener, openEntry, openFiles, reopen, swapCompared } from "./opening.ts";
 import { Reflection, viewAttributes } from "./reflection.ts";
-import { rehearseOnce } from "./rehearsal.ts";
 import type { Role, Source } from "./sources.ts";
 import {
   currentTarget,
@@ -47,8 +46,6 @@ export type MenuName = "file" | "view";
 /** What is built on a viewer, and so can't be imported by it. */
 export interface Chrome {
   frame(viewer: Viewer): unknown;
-  /** What the frame gains with a model, apart from the picture and the panel. */
-  controls(viewer: Viewer, explorer: Explorer): unknown;
   panels: PanelLoaders;
 }
 
@@ -230,7 +227,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     const canvas = await this.#makeCanvas(read);
     const overlay = state.heat ?? this.state.annotations;
     canvas.configure({ ...this.canvasSettings, options, overlay });
-    const showing = canvas.show(state.graph, {
+    await canvas.show(state.graph, {
       selection: state.selection,
       reveal: !before,
       openGroups,
@@ -240,10 +237,7 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
         hasTwoPictures(read),
       ),
     });
-    const model = { ...read, canvas };
-    rehearseOnce(this.root, () => this.#chrome.controls(this, new Explorer(this, model)));
-    await showing;
-    return { model, state, problem: first.problem };
+    return { model: { ...read, canvas }, state, problem: first.problem };
   }
 
   present({ model, state, problem }: FirstView, { attributes }: OpeningRequest): void {

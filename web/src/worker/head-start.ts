@@ -3,9 +3,6 @@
 /** The global under which the page leaves a worker for the viewer to take. */
 export const WAITING_WORKER = Symbol.for("netloupe.worker");
 
-/** The global for a promise that this worker has begun to take messages, or has failed. */
-export const WORKER_STARTED = Symbol.for("netloupe.started");
-
 /** Messages that give a worker something to do before it is asked to open a model. */
 export interface HeadStart {
   /** The model's address, which it asks for at once. */

@@ -135,11 +135,7 @@ export class Host {
 
 export function exposeHost(host: Host): void {
   self.addEventListener("message", ({ data }: MessageEvent<HeadStart>) => {
-    if (data.expected) {
-      // The page's head start waits for any word from here.
-      notify({});
-      expectModel(rawUrl(data.expected));
-    }
+    if (data.expected) expectModel(rawUrl(data.expected));
     if (data.code) host.startAhead(data.code).catch(() => {});
   });
   expose(callingThrough(host, (call, method) => host.withParts(call, method)));

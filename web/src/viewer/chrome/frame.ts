@@ -62,10 +62,6 @@ function workspace(viewer: Viewer, explorer: Explorer, dock: Dock) {
     ${viewer.panel ? panel(viewer, dock, viewer.panel) : nothing}`;
 }
 
-export function controls(viewer: Viewer, explorer: Explorer) {
-  return [toolbar(viewer, explorer), graphControls(viewer, explorer)];
-}
-
 export function frame(viewer: Viewer) {
   const { host, explorer, dock } = viewer;
   const body =
@@ -74,7 +70,7 @@ export function frame(viewer: Viewer) {
       : [cover(viewer), notices(viewer)];
   return html`<div class="frame ${viewer.theme}" tabindex="-1" ?data-passive=${viewer.passive}
     ?data-engaged=${viewer.engaged && !host.standalone} ?data-dropping=${viewer.dropping}>
-    ${host.chrome === "full" ? toolbar(viewer, explorer) : nothing}
+    ${host.chrome === "full" ? toolbar(viewer) : nothing}
     <div class="body">
       ${body}
     </div>

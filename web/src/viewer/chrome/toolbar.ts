@@ -63,7 +63,8 @@ function tabs(viewer: Viewer, explorer: Explorer) {
     ${menu(viewer, "view", "View")}`;
 }
 
-export function toolbar(viewer: Viewer, explorer: Explorer | undefined) {
+export function toolbar(viewer: Viewer) {
+  const explorer = viewer.explorer;
   // It only holds its place until the graph is painted.
   if (!explorer) return html`<div class="toolbar"></div>`;
   return html`<div class="toolbar">
