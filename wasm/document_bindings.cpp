@@ -51,9 +51,9 @@ val typed_array(const seam::Buffer& buffer) {
 }
 
 // Returns the reply's JSON, and appends its typed arrays to `buffers`.
-std::string call_method(uint32_t handle, const std::string& method, const std::string& arguments,
+val call_method(uint32_t handle, const std::string& method, const std::string& arguments,
                         const val& sources, const val& buffers) {
-  seam::Reply reply = translating_errors([&] {
+  const seam::Reply reply = translating_errors([&] {
     std::vector<Range> files;
     for (size_t index = 0; index < sources["length"].as<size_t>(); ++index) {
       files.push_back(host_range(sources[index]));
@@ -61,7 +61,9 @@ std::string call_method(uint32_t handle, const std::string& method, const std::s
     return call(*document_at(handle), method, arguments, files);
   });
   for (const seam::Buffer& buffer : reply.buffers) buffers.call<void>("push", typed_array(buffer));
-  return std::move(reply.json);
+  // Embind would go through a string byte by byte, which takes longer than making it did.
+  const val json(emscripten::typed_memory_view(reply.json.size(), reply.json.data()));
+  return val::global("TextDecoder").new_().call<val>("decode", json);
 }
 
 void compare_documents(uint32_t left, uint32_t right) {

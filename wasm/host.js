@@ -16,6 +16,10 @@ addToLibrary({
 
   netloupe_require_extras: () => Module.requireExtras(),
 
+  // No wide string crosses the seam, so the glue does without their converters.
+  _embind_register_std_wstring: (_type, _size, _name) => {},
+  _embind_register_std_wstring__deps: [],
+
   netloupe_out_of_memory: () => {
     throw new Error("it ran out of memory");
   },

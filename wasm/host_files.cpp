@@ -25,8 +25,9 @@ class HostSource final : public Source {
 
 Range host_range(val source) {
   const bool is_exact = source["isExact"].isTrue();
+  const Reads reads = source["isInMemory"].isTrue() ? Reads::kQuick : Reads::kSlow;
   SourcePtr host = std::make_shared<HostSource>(std::move(source));
-  return Range(is_exact ? std::move(host) : cached_source(std::move(host)));
+  return Range(is_exact ? std::move(host) : cached_source(std::move(host), reads));
 }
 
 std::optional<Range> HostFolder::open(const std::string& path) const {

@@ -30,12 +30,15 @@ class MemorySource final : public Source {
 
 class CachedSource final : public Source {
  public:
-  explicit CachedSource(SourcePtr source) : source_(std::move(source)), size_(source_->size()) {}
+  CachedSource(SourcePtr source, Reads reads)
+      : source_(std::move(source)),
+        size_(source_->size()),
+        is_read_whole_(reads == Reads::kSlow && size_ <= kLargestWholeFile) {}
 
   uint64_t size() const override { return size_; }
 
   void read(uint64_t offset, std::span<uint8_t> out) const override {
-    if (size_ > kLargestWholeFile && out.size() >= kSmallestUncachedRead) {
+    if (!is_read_whole_ && out.size() >= kSmallestUncachedRead) {
       source_->read(offset, out);
       return;
     }
@@ -83,7 +86,7 @@ class CachedSource final : public Source {
   // Pages double while reads stay close together, forwards or backwards, and shrink again after a
   // jump over weights.
   Page plan_page(uint64_t offset) const {
-    if (size_ <= kLargestWholeFile) return {0, size_};
+    if (is_read_whole_) return {0, size_};
     uint64_t start = offset - offset % kPageAlignment;
     uint64_t length = kSmallestPage;
     if (!pages_.empty()) {
@@ -101,6 +104,7 @@ class CachedSource final : public Source {
 
   SourcePtr source_;
   uint64_t size_;
+  bool is_read_whole_;
   mutable std::vector<Page> pages_;
   mutable size_t latest_ = 0;
   mutable uint64_t cached_bytes_ = 0;
@@ -110,8 +114,8 @@ class CachedSource final : public Source {
 
 SourcePtr memory_source(Bytes bytes) { return std::make_shared<MemorySource>(std::move(bytes)); }
 
-SourcePtr cached_source(SourcePtr source) {
-  return std::make_shared<CachedSource>(std::move(source));
+SourcePtr cached_source(SourcePtr source, Reads reads) {
+  return std::make_shared<CachedSource>(std::move(source), reads);
 }
 
 }  // namespace netloupe

@@ -25,8 +25,10 @@ using SourcePtr = std::shared_ptr<const Source>;
 
 SourcePtr memory_source(Bytes bytes);
 
-// For hosts where every read is slow, whatever its size: reads a small file whole, and a large one
-// in pages, of which it keeps a bounded number.
-SourcePtr cached_source(SourcePtr source);
+// What a read costs the host, whatever its size.
+enum class Reads { kSlow, kQuick };
+
+// Reads in pages, of which it keeps a bounded number. Where reads are slow, a small file is one page.
+SourcePtr cached_source(SourcePtr source, Reads reads = Reads::kSlow);
 
 }  // namespace netloupe

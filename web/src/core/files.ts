@@ -5,6 +5,8 @@ export interface ByteSource {
   readonly size: number;
   /** @internal The core then reads only the bytes that it needs, with no cache between. */
   readonly isExact?: boolean;
+  /** @internal The core then makes no whole copy of its own. */
+  readonly isInMemory?: boolean;
   /** Fills all of `into`, or throws an Error that says why it can't. */
   read(offset: number, into: Uint8Array): void;
 }
@@ -51,6 +53,7 @@ export interface ModelFile {
 export function memorySource(bytes: Uint8Array): ByteSource {
   return {
     size: bytes.length,
+    isInMemory: true,
     read: (offset, into) => into.set(bytes.subarray(offset, offset + into.length)),
   };
 }
@@ -75,6 +78,7 @@ export function hostSource(source: ByteSource) {
   return {
     size: source.size,
     isExact: source.isExact,
+    isInMemory: source.isInMemory,
     tryRead(offset: number, into: Uint8Array): string {
       try {
         source.read(offset, into);

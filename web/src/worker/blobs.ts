@@ -66,6 +66,7 @@ export function quickSource(blob: Blob): ByteSource {
   let whole: ByteSource | undefined;
   return {
     size: blob.size,
+    isInMemory: true,
     read(offset, into) {
       whole ??= memorySource(readBlob(blob));
       whole.read(offset, into);

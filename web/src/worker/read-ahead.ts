@@ -66,7 +66,9 @@ export class Trail {
       let repeats = 0;
       const isRepeated = () => Math.abs(jump(repeats) - jump(repeats + period)) <= TOLERANCE;
       while (repeats < MOST_REPEATS && isRepeated()) repeats++;
-      if (repeats > best.repeats) best = { period, repeats };
+      // After one stray read, any period that reaches past it repeats a little longer than the true one.
+      const toBeat = best.repeats > 0 ? best.repeats + best.period : 0;
+      if (repeats > toBeat) best = { period, repeats };
     }
     return best;
   }

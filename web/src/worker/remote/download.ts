@@ -145,13 +145,18 @@ export class Downloader {
     const { total } = contentRange(response);
     const isExpected = total !== undefined && total <= plan.wholeUpTo;
     if (isExpected) this.#traffic.expect(total);
+    // A piece that is as long as was asked for is seldom the whole, so the size is asked for meanwhile.
+    const isFull = total === undefined && contentLength(response) === plan.firstPiece;
+    const measuring = isFull ? measure(url, response, plan.firstPiece) : undefined;
+    measuring?.catch(() => {});
     const began = performance.now();
     // A piece of a file that is stored compressed is of no use, and the browser may fail on it.
     const pieces = isCompressed(response)
       ? []
       : await this.#traffic.receive(response).catch(() => []);
     const millisecondsPerByte = (performance.now() - began) / sizeOf(pieces);
-    const size = pieces.length > 0 ? (total ?? (await measure(url, response, sizeOf(pieces)))) : 0;
+    if (pieces.length === 0) return this.fetchAll(url);
+    const size = total ?? (await (measuring ?? measure(url, response, sizeOf(pieces))));
     if (size === 0) return this.fetchAll(url);
 
     const head = joined(pieces);

@@ -14,9 +14,9 @@ interface Piece {
 
 /** Ranges get at least this long, since short timings say little. */
 const LEAST_PATIENCE = 3000;
-/** With the read that is needed, as many as a browser asks of one server at a time. */
+/** With the read that is needed, these are multiples of the six that a browser asks at a time. */
 const FEWEST_GUESSES = 5;
-const MOST_GUESSES = 125;
+const MOST_GUESSES = 179;
 /** No guessing once this share of the file has been fetched. */
 const GUESSING_BUDGET = 0.08;
 
@@ -118,7 +118,7 @@ export class RangeSource implements ByteSource {
   #worthFetchingTogether(needed: Span): Span[] | undefined {
     const last = this.#lastGuess;
     const wasRight = this.#trail.length - last.atVisit > last.count && last.atVisit >= 0;
-    const count = wasRight ? Math.min(MOST_GUESSES, 5 * last.count) : FEWEST_GUESSES;
+    const count = wasRight ? Math.min(MOST_GUESSES, 6 * last.count + 5) : FEWEST_GUESSES;
     const [present, ...coming] = this.#trail.predict(count);
     if (!present) return undefined;
 
@@ -131,7 +131,7 @@ export class RangeSource implements ByteSource {
         return budget >= 0;
       });
     const cost = performance.now() - this.#readingSince;
-    // Guesses that hold lead to five times as many, so the first few are worth more than they save.
+    // Guesses that hold lead to six times as many, so the first few are worth more than they save.
     if (guesses.length < 2 || cost > 2 * guesses.length * this.#roundTrip) return undefined;
     this.#lastGuess = { count, atVisit: this.#trail.length };
     const end = Math.min(this.size, Math.max(needed.end, present.end));
