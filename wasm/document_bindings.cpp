@@ -52,7 +52,7 @@ val typed_array(const seam::Buffer& buffer) {
 
 // Returns the reply's JSON, and appends its typed arrays to `buffers`.
 val call_method(uint32_t handle, const std::string& method, const std::string& arguments,
-                        const val& sources, const val& buffers) {
+                const val& sources, const val& buffers) {
   const seam::Reply reply = translating_errors([&] {
     std::vector<Range> files;
     for (size_t index = 0; index < sources["length"].as<size_t>(); ++index) {

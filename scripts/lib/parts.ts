@@ -34,10 +34,15 @@ function assetsOf({ name: format, uses, tables = [] }: FormatEntry): Record<stri
   ]);
 }
 
-/** A format may bring a tiny model, for web/src/worker/warm-up.ts. */
-function warmUpOf(part: string): Record<string, Uint8Array> {
-  const file = at(`src/formats/${part}/warm-up.bin`);
-  return fs.existsSync(file) ? { "warm-up": fs.readFileSync(file) } : {};
+/** A format may bring tiny models, for web/src/worker/warm-up.ts. Their sections share one name. */
+function withWarmUps(module: Uint8Array, part: string): Uint8Array {
+  return fs
+    .globSync(`src/formats/${part}/warm-up*.bin`, { cwd: at("") })
+    .sort()
+    .reduce(
+      (all, file) => withCustomSections(all, { "warm-up": fs.readFileSync(at(file)) }),
+      module,
+    );
 }
 
 /** Only an optimised build is split. In any other, the core holds all the code. */
@@ -62,8 +67,8 @@ export function writeParts(): void {
     const format = formats.find(({ name }) => name === part);
     const assets = format ? assetsOf(format) : {};
     const list = Buffer.from(Object.keys(assets).join(" "));
-    const sections = { build, assets: list, ...assets, ...warmUpOf(part) };
-    const module = withCustomSections(codeOf(part), sections);
+    const sections = { build, assets: list, ...assets };
+    const module = withWarmUps(withCustomSections(codeOf(part), sections), part);
     fs.writeFileSync(at(`dist/netloupe-${part}.bin`), gzipped(module));
   }
 }

@@ -28,7 +28,8 @@ SourcePtr memory_source(Bytes bytes);
 // What a read costs the host, whatever its size.
 enum class Reads { kSlow, kQuick };
 
-// Reads in pages, of which it keeps a bounded number. Where reads are slow, a small file is one page.
+// Reads in pages, of which it keeps a bounded number. Where reads are slow, a small file is one
+// page.
 SourcePtr cached_source(SourcePtr source, Reads reads = Reads::kSlow);
 
 }  // namespace netloupe

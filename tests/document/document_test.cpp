@@ -38,9 +38,11 @@ TEST(Document, ThePagesSampleIsTheOneThatTheTestsMake) {
 }
 
 TEST(Document, TheModelsThatWarmUpAReaderAreSamples) {
-  for (const auto& [format, sample] :
-       {std::pair{"tflite", "convnet.tflite"}, std::pair{"executorch", "delegated.pte"}}) {
-    const std::string path = cat("src/formats/", format, "/warm-up.bin");
+  for (const auto& [format, name, sample] :
+       {std::tuple{"tflite", "warm-up", "convnet.tflite"},
+        std::tuple{"executorch", "warm-up", "delegated.pte"},
+        std::tuple{"executorch", "warm-up-2", "convnet.pte"}}) {
+    const std::string path = cat("src/formats/", format, "/", name, ".bin");
     EXPECT_TRUE(read_file(path) == sample_files(sample).at(0).bytes)
         << "copy build/samples/" << format << "/" << sample << " to " << path;
   }

@@ -1,9 +1,12 @@
 // Engines optimise WebAssembly only once it has run for a while, which doubles its speed. A viewer
 // that waits for a file, be it chosen or downloaded, spends some of that time opening a made-up model.
+import { memorySource } from "../core/files.ts";
 import type { Core } from "../core/module.ts";
 import { Session } from "../core/session.ts";
 import { defaultViewOptions } from "../picture/types.ts";
 import { Opening } from "./opening.ts";
+
+const SMALL_ROUND = 60;
 
 /** A length-delimited protobuf field of under 2 MiB, with one byte to a character. */
 function field(number: number, content: string): string {
@@ -38,10 +41,20 @@ async function openAndClose(core: Core, blob: Blob): Promise<void> {
   session.close();
 }
 
-/** One round: with a model that came with a reader, or else with a made-up one of so many nodes. */
+/** A reader's own model is tiny, so it counts for only this many nodes each time that it is read. */
+const NODES_PER_READING = 10;
+
+async function warmUpReader(core: Core, model: ArrayBuffer, nodes: number): Promise<void> {
+  await openAndClose(core, new Blob([model]));
+  const file = { name: "made-up", bytes: memorySource(new Uint8Array(model)) };
+  for (let done = SMALL_ROUND; done < nodes; done += NODES_PER_READING)
+    new Session(core, file).close();
+}
+
+/** One round of so many nodes: with a model that came with a reader, or else with a made-up one. */
 export async function warmUp(core: Core, nodes: number): Promise<void> {
   const supplied = core.warmUpModels.pop();
-  if (supplied) await openAndClose(core, new Blob([supplied]));
+  if (supplied) await warmUpReader(core, supplied, nodes);
   else if (core.parts.has("onnx")) await openAndClose(core, madeUpModel(nodes));
 }
 
@@ -52,7 +65,7 @@ export async function warmUpUntil(core: Core, signal: AbortSignal): Promise<void
   // A file that is near at hand comes sooner than the first round would end.
   await pause(20);
   for (let round = 0; round < 30 && !signal.aborted; round++) {
-    await warmUp(core, 60);
+    await warmUp(core, SMALL_ROUND);
     // A reader may still be on its way.
     await pause(core.parts.size > 1 ? 0 : 20);
   }
