@@ -34,8 +34,8 @@ if(EMSCRIPTEN)
     target_compile_options(${library} PRIVATE -fignore-exceptions)
   endforeach()
 
-  # These scan gigabytes, and little of them is in the code that every visitor downloads.
-  foreach(library check compare tensor)
+  # These walk or scan gigabytes, and little of them is in the code that every visitor downloads.
+  foreach(library check compare proto tensor)
     target_compile_options(${library} PRIVATE $<$<CONFIG:MinSizeRel>:-O2>)
     set_property(TARGET ${library} PROPERTY INLINES_FULLY ON)
   endforeach()

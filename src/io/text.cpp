@@ -49,6 +49,12 @@ std::string cleaned(std::string_view text, bool spell_out_controls) {
   return result;
 }
 
+// Boxes show many small numbers, for which std::to_string is several times slower.
+void append_digits(std::string& text, uint64_t number) {
+  if (number >= 10) append_digits(text, number / 10);
+  text += static_cast<char>('0' + (number % 10));
+}
+
 }  // namespace
 
 void Piece::append_to(std::string& text) const {
@@ -56,8 +62,13 @@ void Piece::append_to(std::string& text) const {
     case Kind::kView: text += view_; break;
     case Kind::kString: text += *string_; break;
     case Kind::kLiteral: text += literal_; break;
-    case Kind::kSigned: text += std::to_string(static_cast<int64_t>(integer_)); break;
-    case Kind::kUnsigned: text += std::to_string(integer_); break;
+    case Kind::kSigned:
+    case Kind::kUnsigned: {
+      const bool is_negative = kind_ == Kind::kSigned && static_cast<int64_t>(integer_) < 0;
+      if (is_negative) text += '-';
+      append_digits(text, is_negative ? -integer_ : integer_);
+      break;
+    }
     case Kind::kReal: text += real_text(real_); break;
   }
 }
@@ -86,7 +97,7 @@ std::string rounded_real_text(double number, int digits) {
 
 std::string real_text(double number) {
   if (std::abs(number) < 1e15 && number == std::trunc(number)) {
-    return std::to_string(static_cast<int64_t>(number));
+    return cat(static_cast<int64_t>(number));
   }
   const auto single = static_cast<float>(number);
   const bool is_single = single == number;
@@ -99,7 +110,7 @@ std::string real_text(double number) {
 }
 
 std::string count_text(uint64_t count) {
-  std::string text = std::to_string(count);
+  std::string text = cat(count);
   for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
   return text;
 }

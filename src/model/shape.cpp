@@ -51,7 +51,7 @@ std::string shape_text(const Shape& shape) {
   for (const Dim& dim : shape) {
     if (!text.empty()) text += "×";
     if (dim.is_number()) {
-      text += std::to_string(dim.size);
+      Piece(dim.size).append_to(text);
     } else if (parse_integer(dim.symbol)) {
       text += cat("\"", dim.symbol, "\"");  // A symbol, although it reads like a size.
     } else {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { blobSource } from "../../web/src/worker/blobs.ts";
+import { Trail } from "../../web/src/worker/read-ahead.ts";
 
 /** Node has no way to read a real Blob and wait for it. */
 class BlobInMemory {
@@ -50,4 +51,21 @@ test("headers at a steady distance are read together, up to the file's end", () 
 test("a wrong guess gives no wrong bytes", () => {
   const steps = [1, 2, 3, 4, 4.02, 5.5, 6, 7, 8, 3, 40, 30, 20, 10, 0, 99.99];
   assert.ok(readsFor(steps.map((step) => Math.round(320_000 * step))) <= steps.length);
+});
+
+test("a long run of reads is fetched in ever larger pieces", () => {
+  const places = Array.from({ length: 2000 }, (_, index) => 16_000 * index);
+  const untilRun = readsFor(places.slice(0, 270));
+  assert.ok(readsFor(places) - untilRun <= 3);
+});
+
+test("a stray read does not spoil the guesses after it", () => {
+  const trail = new Trail();
+  const steps = Array.from({ length: 80 }, (_, index) => index + 10);
+  for (const step of [...steps, 0, 90, 91, 92, 93, 94]) trail.add(step * 1e6, step * 1e6 + 100);
+  const guessed = trail.predict(70).map(({ start, end }) => Math.round((start + end) / 2e6));
+  assert.deepEqual(
+    guessed,
+    Array.from({ length: 71 }, (_, index) => 94 + index),
+  );
 });

@@ -7,6 +7,8 @@ declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBu
 const LARGEST_WHOLE_FILE = 8 * 2 ** 20;
 const GUESSES_PER_READ = 32;
 const LARGEST_GUESS = 64 * 2 ** 10;
+const SHORTEST_RUN = 4 * 2 ** 20;
+const LONGEST_READ = 16 * 2 ** 20;
 
 function readBlob(blob: Blob): Uint8Array {
   try {
@@ -19,42 +21,66 @@ function readBlob(blob: Blob): Uint8Array {
   }
 }
 
+interface Piece {
+  start: number;
+  bytes: Uint8Array;
+}
+
+/** Frees the memory now. A worker that reads for seconds on end would otherwise pile it up. */
+function release(piece: Piece | undefined): void {
+  // Safari before 17.4 lacks it.
+  (piece?.bytes.buffer as { transfer?(length: number): void } | undefined)?.transfer?.(0);
+}
+
 /**
  * Reads in place, and waits for each read. Many slices in one read cost about half as much as a
- * read for each, so the headers that are likely to be next come along.
+ * read for each, so the headers that are likely to be next come along. So does what follows a long
+ * run of reads without a gap.
  */
 export function blobSource(blob: Blob): ByteSource {
   const trail = new Trail();
-  let ahead: { start: number; bytes: Uint8Array }[] = [];
+  let run: Span = { start: 0, end: 0 };
+  /** From the latest read of the Blob, so they share one buffer. */
+  let pieces: Piece[] = [];
 
   function readTogether(spans: Span[]) {
+    release(pieces[0]);
+    pieces = [];
     const slices = spans.map(({ start, end }) => blob.slice(start, end));
-    const all = readBlob(new Blob(slices));
+    const all = readBlob(slices.length === 1 ? (slices[0] as Blob) : new Blob(slices));
     let position = 0;
-    ahead = spans.map(({ start }, index) => {
+    pieces = spans.map(({ start }, index) => {
       const bytes = all.subarray(position, position + (slices[index] as Blob).size);
       position += bytes.length;
       return { start, bytes };
     });
   }
 
+  function worthReading(start: number, end: number): Span[] {
+    const runLength = run.end - run.start;
+    if (runLength > SHORTEST_RUN) {
+      return [{ start, end: Math.max(end, start + Math.min(runLength, LONGEST_READ)) }];
+    }
+    const guesses = end - start > LARGEST_GUESS ? [] : trail.predict(GUESSES_PER_READ).slice(1);
+    const isSmall = (span: Span) => span.start >= 0 && span.end - span.start <= LARGEST_GUESS;
+    return [{ start, end }, ...guesses.filter(isSmall)];
+  }
+
   function read(offset: number, into: Uint8Array) {
     const end = offset + into.length;
+    const goesOn = Math.abs(offset - run.end) <= LARGEST_GUESS;
+    run = { start: goesOn ? run.start : offset, end };
     trail.add(offset, end);
-    const holding = () =>
-      ahead.find(({ start, bytes }) => start <= offset && end <= start + bytes.length);
-    if (into.length <= LARGEST_GUESS && !holding()) {
-      const guesses = trail
-        .predict(GUESSES_PER_READ)
-        .slice(1)
-        .filter((span) => span.start >= 0 && span.end - span.start <= LARGEST_GUESS);
-      if (guesses.length > 0) readTogether([{ start: offset, end }, ...guesses]);
+    const pieceAt = (place: number) =>
+      pieces.find(({ start, bytes }) => start <= place && place < start + bytes.length);
+    for (let place = offset; place < end; ) {
+      if (!pieceAt(place)) readTogether(worthReading(place, end));
+      const piece = pieceAt(place);
+      if (!piece) throw new Error("the file is shorter than it was");
+      const part = piece.bytes.subarray(place - piece.start, end - piece.start);
+      into.set(part, place - offset);
+      place += part.length;
     }
-    const piece = holding();
-    into.set(
-      piece?.bytes.subarray(offset - piece.start, end - piece.start) ??
-        readBlob(blob.slice(offset, end)),
-    );
   }
 
   return { size: blob.size, read };
