@@ -42,8 +42,12 @@ function withHeadStart(file: string): Plugin {
     name: "with-head-start",
     transformIndexHtml: {
       order: "post",
-      // Before the style sheet, for which a later script would wait.
-      handler: (html) => html.replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
+      handler: (html) =>
+        html
+          // The head start lifts this unless a link is opened. Vite would drop it from the source.
+          .replace('<script type="module"', '$& blocking="render"')
+          // Before the style sheet, for which a later script would wait.
+          .replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
     },
   };
 }

@@ -10,6 +10,11 @@ const WORKER_LEAD_MILLISECONDS = 15;
 
 const besidePage = (name: string) => new URL(name, location.href);
 
+/** The page's script holds back the first frame, which for a link would only be blank. */
+function showStartScreenEarly(): void {
+  document.querySelector("script[blocking]")?.removeAttribute("blocking");
+}
+
 async function start(): Promise<void> {
   const worker = new Worker("netloupe-worker.js", { type: "module", name: "netloupe" });
   const tell = (message: HeadStart) => worker.postMessage(message);
@@ -25,6 +30,8 @@ async function start(): Promise<void> {
     document.documentElement.classList.add("opening-link");
     // The worker asks for the model, so its script must not queue behind the core on a slow line.
     await new Promise((resume) => setTimeout(resume, WORKER_LEAD_MILLISECONDS));
+  } else {
+    document.addEventListener("readystatechange", showStartScreenEarly, { once: true });
   }
   const core = compileOnce(besidePage("netloupe.wasm"), { isGzipped: false });
   const format = url && likelyFormat(url.pathname);

@@ -41,3 +41,9 @@ export async function painted(): Promise<void> {
   await nextFrame();
   if (!document.hidden) await new Promise((resolve) => setTimeout(resolve));
 }
+
+/** A frame later still, so that work which follows doesn't take the processor from the drawing. */
+export async function displayed(): Promise<void> {
+  await painted();
+  await painted();
+}

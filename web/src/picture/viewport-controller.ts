@@ -2,7 +2,7 @@
 import type { Remote } from "comlink";
 import { TaskQueue } from "../tasks/task-queue.ts";
 import { type Camera, type Rect, type Size, viewOf } from "./camera.ts";
-import { html, painted } from "./dom.ts";
+import { displayed, html } from "./dom.ts";
 import { Gestures } from "./gestures.ts";
 import { Minimap, minimapSize } from "./minimap.ts";
 import type { Renderer, Rendering, Tile } from "./renderer.ts";
@@ -90,7 +90,7 @@ export class ViewportController {
 
   present({ scene, camera, tile }: Rendering): void {
     this.scene = scene;
-    this.#firstPaint ??= painted();
+    this.#firstPaint ??= displayed();
     this.gestures.setBounds(this.gestures.screen, scene);
     this.#isMinimapStale = true;
     this.#cut(camera, tile);

@@ -1,5 +1,5 @@
 // Every panel. Its code is fetched when it is first shown.
-import { painted } from "../../picture/dom.ts";
+import { displayed } from "../../picture/dom.ts";
 import type { IconName } from "../chrome/icons.ts";
 import type { PanelLoaders } from "../dock.ts";
 import type { Explorer } from "../explorer.ts";
@@ -26,7 +26,7 @@ export const PANELS: PanelLoaders & Record<PanelName, { tab?: Tab }> = {
   model: {
     load: async () => {
       // It may open along with a model, whose picture goes first.
-      await painted();
+      await displayed();
       return (await import("./model.ts")).ModelPanel;
     },
     tab: { title: "Model", icon: "model" },
