@@ -26,6 +26,16 @@ const withoutPreloading: Plugin = {
     id.includes("vite/preload-helper") ? "export const __vitePreload = (load) => load();" : null,
 };
 
+/** The other fields of the list of formats are for the build alone. */
+const shortFormatList: Plugin = {
+  name: "short-format-list",
+  enforce: "pre",
+  transform: (code, id) =>
+    id.endsWith("/formats.json")
+      ? JSON.stringify(JSON.parse(code), ["name", "title", "extensions"])
+      : null,
+};
+
 /** netloupe.js only passes this chunk on, so the page saves a request. */
 const pageUsesWidget: Plugin = {
   name: "page-uses-widget",
@@ -44,10 +54,11 @@ function withHeadStart(file: string): Plugin {
       order: "post",
       handler: (html) =>
         html
+          .replace(/^ +/gm, "")
           // The head start lifts this unless a link is opened. Vite would drop it from the source.
           .replace('<script type="module"', '$& blocking="render"')
           // Before the style sheet, for which a later script would wait.
-          .replace("<title>", () => `<script>{${script}}</script>\n    <title>`),
+          .replace("<title>", () => `<script>{${script}}</script>\n<title>`),
     },
   };
 }
@@ -80,7 +91,13 @@ async function bundle(
     },
     ...extra,
     define: { NETLOUPE_VERSION: JSON.stringify(version), ...extra.define },
-    plugins: [keepUrls, withoutPreloading, recordPackages, ...(extra.plugins ?? [])],
+    plugins: [
+      keepUrls,
+      withoutPreloading,
+      shortFormatList,
+      recordPackages,
+      ...(extra.plugins ?? []),
+    ],
     build: {
       outDir: at("dist"),
       emptyOutDir: false,
@@ -121,6 +138,8 @@ await bundle("web/index.html", "page.js", {
   publicDir: "public",
   plugins: [pageUsesWidget, withPlaceholdersFilled, withHeadStart(at("dist/head-start.js"))],
 });
+// Minified, in place of the copy from public/.
+await bundle("web/public/page.css", "page.css");
 await bundle("web/src/cli/main.ts", "cli.js", { build: { ssr: true }, ssr: { noExternal: true } });
 fs.chmodSync(at("dist/cli.js"), 0o755);
 writeParts();

@@ -35,6 +35,7 @@ if(EMSCRIPTEN)
   endforeach()
 
   # These walk or scan gigabytes, and little of them is in the code that every visitor downloads.
+  # What of that only sets a scan up is marked [[gnu::cold]], and so stays small.
   foreach(library check compare proto tensor)
     target_compile_options(${library} PRIVATE $<$<CONFIG:MinSizeRel>:-O2>)
     set_property(TARGET ${library} PROPERTY INLINES_FULLY ON)

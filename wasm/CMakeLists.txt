@@ -7,7 +7,7 @@ target_link_options(netloupe PRIVATE
   -fwasm-exceptions --profiling-funcs -lembind --emit-tsd=netloupe.d.ts
   -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sEXPORTED_RUNTIME_METHODS=stackSave,stackRestore
   # The host hands over a compiled module, so the glue needs no loader and serves Node too.
-  -sENVIRONMENT=web -sASSERTIONS=0 -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
+  -sENVIRONMENT=web -sTEXTDECODER=2 -sASSERTIONS=0 -sINCOMING_MODULE_JS_API=instantiateWasm,printErr
   # No eval, which a strict Content-Security-Policy forbids.
   -sDYNAMIC_EXECUTION=0
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB -sMALLOC=emmalloc

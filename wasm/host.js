@@ -20,6 +20,16 @@ addToLibrary({
   _embind_register_std_wstring: (_type, _size, _name) => {},
   _embind_register_std_wstring__deps: [],
 
+  // Every type on the seam is registered, so none has to be named in a message. No timer is ever set.
+  $getTypeName: (type) => `type ${type}`,
+  $getTypeName__deps: [],
+  $throwUnboundTypeError: (message) => {
+    throw new Error(message);
+  },
+  $throwUnboundTypeError__deps: [],
+  _setitimer_js: (_which, _milliseconds) => 0,
+  _setitimer_js__deps: [],
+
   netloupe_out_of_memory: () => {
     throw new Error("it ran out of memory");
   },

@@ -15,7 +15,7 @@ const description = `View and compare ${new Intl.ListFormat("en-GB").format(titl
 
 const logo = fs.readFileSync(path.join(dist, "../web/public/logo.svg"), "utf8");
 /** In the page itself, which saves the first visit a request. */
-const icon = `data:image/svg+xml,${encodeURIComponent(logo.replace(/\n */g, ""))}`;
+const icon = `data:image/svg+xml,${logo.replace(/\n */g, "").replaceAll('"', "'").replace(/[#<>]/g, encodeURIComponent)}`;
 
 export const withPlaceholdersFilled: Plugin = {
   name: "with-placeholders-filled",

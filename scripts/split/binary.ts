@@ -157,6 +157,33 @@ export function withContents(
   return Buffer.concat([EMPTY_MODULE, ...encoded]);
 }
 
+/** The module, with new entries in one section, and no custom sections. */
+function withSection(
+  module: Uint8Array,
+  changed: number,
+  entriesFor: (old: Reader) => Uint8Array[],
+): Uint8Array {
+  const encoded = readSections(module).flatMap(({ id, content }) => {
+    if (id === SECTION.custom) return [];
+    if (id !== changed) return [number(id), sized(content)];
+    const entries = entriesFor(new Reader(content));
+    return [number(id), sized(Buffer.concat([number(entries.length), ...entries]))];
+  });
+  return Buffer.concat([EMPTY_MODULE, ...encoded]);
+}
+
+/** The module, without these exports, and with no custom sections. */
+export function withoutExports(module: Uint8Array, unwanted: string[]): Uint8Array {
+  return withSection(module, SECTION.export, (reader) => {
+    const kept = reader
+      .list(() => ({ name: reader.name(), kind: reader.number(), index: reader.number() }))
+      .filter(({ name }) => !unwanted.includes(name));
+    return kept.map(({ name, kind, index }) =>
+      Buffer.concat([sized(Buffer.from(name)), number(kind), number(index)]),
+    );
+  });
+}
+
 export function withCustomSections(
   module: Uint8Array,
   sections: Record<string, Uint8Array>,
@@ -180,12 +207,7 @@ export function withBodies(
   module: Uint8Array,
   change: (body: Uint8Array) => Uint8Array,
 ): Uint8Array {
-  const encoded = readSections(module).flatMap(({ id, content }) => {
-    if (id === SECTION.custom) return [];
-    if (id !== SECTION.code) return [number(id), sized(content)];
-    const reader = new Reader(content);
-    const bodies = reader.list(() => sized(change(reader.sized())));
-    return [number(id), sized(Buffer.concat([number(bodies.length), ...bodies]))];
-  });
-  return Buffer.concat([EMPTY_MODULE, ...encoded]);
+  return withSection(module, SECTION.code, (reader) =>
+    reader.list(() => sized(change(reader.sized()))),
+  );
 }

@@ -12,7 +12,14 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { methodParts, partOfMethod } from "../../web/src/core/part-names.ts";
-import { readSections, readTable, withBodies, withContents, withFunctionNames } from "./binary.ts";
+import {
+  readSections,
+  readTable,
+  withBodies,
+  withContents,
+  withFunctionNames,
+  withoutExports,
+} from "./binary.ts";
 import { type Definition, reachable, readProgram } from "./program.ts";
 import { withNopsAfterIndirectCalls } from "./webkit.ts";
 
@@ -31,6 +38,8 @@ const FEATURES = [
 ];
 
 const OPTIMISING = [
+  // The second round finds what the first one's inlining laid open.
+  "-Oz",
   "-Oz",
   "--zero-filled-memory",
   "--low-memory-unused",
@@ -38,6 +47,9 @@ const OPTIMISING = [
   // For the reason that CMakeLists.txt gives for NETLOUPE_LESS_INLINING.
   "--one-caller-inline-max-function-size=100",
 ];
+
+// Emscripten always exports these, which bring printf and signals. wasm/host.js does without them.
+const UNUSED_EXPORTS = ["__getTypeName", "_emscripten_timeout"];
 
 async function run(tool: string, ...args: string[]): Promise<void> {
   const features = FEATURES.map((feature) => `--enable-${feature}`);
@@ -78,9 +90,10 @@ const entryPoints = new Map(
 );
 const onDemand = program.data.filter(({ name }) => name.includes("on_demand_pointer"));
 entryPoints.get("extras")?.push(...onDemand.flatMap((pointer) => pointer.addressesUsed));
-const core = reachable(program.roots, new Set([...entryPoints.values()].flat()));
+const roots = program.roots.filter(({ name }) => !UNUSED_EXPORTS.includes(name));
+const core = reachable(roots, new Set([...entryPoints.values()].flat()));
 const parts = new Map(
-  [...entryPoints].map(([part, roots]) => [part, reachable(roots, new Set(), core)]),
+  [...entryPoints].map(([part, entries]) => [part, reachable(entries, new Set(), core)]),
 );
 
 // wasm-split makes one secondary module. Each part is a copy of it that fills only its own slots,
@@ -94,7 +107,10 @@ const names = program.functions.map((each) => ranks.get(each) as string);
 const kept = sorted.filter((each) => core.has(each)).map((each) => ranks.get(each));
 const code = withContents(linked, readTable(readSections(linked)), new Map());
 fs.writeFileSync(at("kept.txt"), kept.join("\n"));
-fs.writeFileSync(at("whole.wasm"), withFunctionNames(code, program.importedFunctions, names));
+fs.writeFileSync(
+  at("whole.wasm"),
+  withFunctionNames(withoutExports(code, UNUSED_EXPORTS), program.importedFunctions, names),
+);
 await run(
   "wasm-opt",
   at("whole.wasm"),

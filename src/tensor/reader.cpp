@@ -31,7 +31,7 @@ bool is_packed(const Quantization* quantization) {
   return quantization && quantization->blocks && quantization->blocks->unpacked;
 }
 
-std::string why_not_dequantized(const Quantization& quantization) {
+[[gnu::cold]] std::string why_not_dequantized(const Quantization& quantization) {
   if (const std::optional<BlockScales>& blocks = quantization.blocks) {
     for (const TensorPtr& numbers : {blocks->scale, blocks->zero_point, blocks->offset}) {
       if (numbers && !numbers->unavailable.empty()) {
@@ -50,7 +50,8 @@ bool is_small_and_readable(const TensorPtr& tensor, uint64_t most) {
 
 }  // namespace
 
-TensorReader::TensorReader(TensorPtr tensor, std::shared_ptr<const Quantization> quantization)
+[[gnu::cold]] TensorReader::TensorReader(TensorPtr tensor,
+                                         std::shared_ptr<const Quantization> quantization)
     : tensor_(std::move(tensor)), dims_(tensor_->dims) {
   if (!tensor_->unavailable.empty()) fail(tensor_->unavailable);
   count_ = element_count(dims_).value_or(0);
@@ -64,7 +65,7 @@ TensorReader::TensorReader(TensorPtr tensor, std::shared_ptr<const Quantization>
 TensorReader::TensorReader(const Value& value)
     : TensorReader(tensor_of(value), value.quantization) {}
 
-TensorReader TensorReader::dequantizing(const Value& value) {
+[[gnu::cold]] TensorReader TensorReader::dequantizing(const Value& value) {
   const std::shared_ptr<const Quantization>& quantization = value.quantization;
   TensorReader reader(value);
   if (is_packed(quantization.get())) {

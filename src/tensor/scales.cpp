@@ -13,7 +13,7 @@ uint64_t blocks_along(int64_t size, int64_t block) {
 }
 
 // Empty if the scales don't fit.
-Ints block_of_listed_scales(const Quantization& quantization, const Ints& dims) {
+[[gnu::cold]] Ints block_of_listed_scales(const Quantization& quantization, const Ints& dims) {
   const size_t zero_points = quantization.zero_point.size();
   if (zero_points > 1 && zero_points != quantization.scale.size()) return {};
   Ints block = dims;
@@ -49,7 +49,7 @@ class PerBlock {
 
  private:
   // A row's blocks are met again in the next row, so a page reaches back as well as ahead.
-  void load(uint64_t block) {
+  [[gnu::cold]] void load(uint64_t block) {
     const TensorReader reader(tensor_);
     page_size_ = std::min<uint64_t>(2 * page_size_, 1 << 18);
     first_ = block - std::min(block, page_size_ / 2);
@@ -68,8 +68,8 @@ class PerBlock {
 
 }  // namespace
 
-std::optional<ScaleGrid> ScaleGrid::of(std::shared_ptr<const Quantization> quantization,
-                                       const Ints& dims) {
+[[gnu::cold]] std::optional<ScaleGrid> ScaleGrid::of(
+    std::shared_ptr<const Quantization> quantization, const Ints& dims) {
   if (!quantization || (!quantization->blocks && quantization->scale.empty())) return std::nullopt;
   const std::optional<BlockScales>& stored = quantization->blocks;
   ScaleGrid grid;
