@@ -1,6 +1,7 @@
 // A browser runs code slowly the first time, and loads a font when it is first drawn. So while the
 // page waits for its user, a viewer that nobody sees opens the samples.
 import type { NetloupeViewer } from "../netloupe.ts";
+import { fontSpecimens } from "../picture/fonts.ts";
 
 const SAMPLES = ["sample.onnx", "sample.tflite"];
 
@@ -11,7 +12,7 @@ export async function warmUp(viewer: NetloupeViewer): Promise<void> {
   const holder = document.createElement("div");
   holder.className = "warm-up";
   holder.inert = true;
-  holder.attachShadow({ mode: "closed" }).append(unseen);
+  holder.attachShadow({ mode: "closed" }).append(unseen, ...fontSpecimens());
   document.body.append(holder);
 
   const end = () => {

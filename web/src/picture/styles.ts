@@ -1,4 +1,5 @@
 // The look of the picture. Font sizes are those that src/scene/font.h measures with.
+import { FONTS } from "./fonts.ts";
 import {
   type ColorName,
   type CustomColors,
@@ -8,8 +9,6 @@ import {
   heatTints,
 } from "./palette.ts";
 import type { Theme } from "./types.ts";
-
-const FONTS = 'Arial, Helvetica, "Liberation Sans", Arimo, sans-serif';
 
 /** Only what renderers outside browsers know too: no custom properties, no nesting. */
 function drawingRules(scope: string, color: (name: ColorName) => string): string {

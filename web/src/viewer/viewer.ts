@@ -253,6 +253,8 @@ export class Viewer implements Surroundings, LoaderOwner, Opener {
     });
     this.notices.say(problem);
     this.redrawNow();
+    // This makes the browser lay the page out now, in the time that it would wait for the next frame.
+    this.host.getBoundingClientRect();
   }
 
   #stateChanged(before: State): void {
