@@ -50,7 +50,7 @@ uint32_t bit_width(ElementType type) { return kFacts[static_cast<size_t>(type)].
 
 bool is_integer(ElementType type) { return type >= kUint1 && type <= kUint64; }
 
-bool is_signed_integer(ElementType type) { return type_name(type).starts_with("int"); }
+bool is_signed_integer(ElementType type) { return is_integer(type) && type_name(type)[0] != 'u'; }
 
 bool is_float(ElementType type) { return type >= kFloat4E2M1 && type <= kFloat64; }
 

@@ -42,7 +42,10 @@ void add_clamp(Node& node, const xnn::Clamp& clamp) {
 class XnnpackReader {
  public:
   XnnpackReader(const XnnpackBlob& blob, GraphBuilder& graph)
-      : blob_(blob), root_(blob.image.root<xnn::Graph>()), graph_(graph) {}
+      : blob_(blob),
+        root_(blob.image.root<xnn::Graph>()),
+        operations_(blob.image.schema().enumeration("Operation")),
+        graph_(graph) {}
 
   void read() {
     const std::string own_name = graph_.graph().name.substr(graph_.graph().name.rfind('.') + 1);
@@ -79,13 +82,11 @@ class XnnpackReader {
   }
 
   void read_node(const xnn::Node& stored) {
-    const flat::Schema schema = blob_.image.schema();
-    const reflection::Enum& operations = schema.enumeration("Operation");
     const int64_t tag = std::to_underlying(stored.operation_type());
-    const flat::TableType* table = schema.member(operations, tag);
+    const flat::TableType* table = blob_.image.schema().member(operations_, tag);
 
     Node node;
-    node.type = table ? std::string(flat::name_of(operations, tag)) : cat("XNN operation ", tag);
+    node.type = table ? std::string(flat::name_of(operations_, tag)) : cat("XNN operation ", tag);
     node.label = node.type.substr(std::string_view("XNN").size());
     node.device = "Xnnpack";
     node.schema = blob_.program.operators().find(node.type);
@@ -99,10 +100,12 @@ class XnnpackReader {
     Attributes fields;
     if (table)
       fields = flat::attributes_of(blob_.image, stored.operation(), *table, graph_.model());
+    node.attributes.reserve(fields.size() + 1);
     for (Attribute& field : fields) {
       const int64_t id = field.value.as_int().value_or(0);
       if (!field.name.ends_with("_id")) {
-        add(node.attributes, field.name, std::move(field.value));
+        field.role = Role::kOrdinary;
+        node.attributes.push_back(std::move(field));
       } else if (field.name.starts_with("output")) {
         outputs.push_back(value_with_id(id));
       } else if (inputs.size() < most_inputs) {
@@ -116,6 +119,7 @@ class XnnpackReader {
 
   const XnnpackBlob& blob_;
   const xnn::Graph& root_;
+  const reflection::Enum& operations_;
   GraphBuilder& graph_;
   NameIndex values_by_id_;
   std::vector<uint32_t> external_ids_;  // By value.

@@ -43,8 +43,14 @@ class Pager {
     int64_t index = -1;
   };
 
-  struct FileTable {
+  // A field that refers to a string, a vector or a table.
+  struct Child {
+    const reflection::Field* field;
     uint64_t position;
+    size_t slot;
+  };
+
+  struct FileTable {
     uint64_t vtable;
     voffset_t vtable_size;
   };
@@ -94,14 +100,7 @@ class Pager {
     if (position % sizeof(soffset_t) != 0 || size < kVtableHeadSize || size % 2 != 0) {
       fail("there is no table at byte ", hex(file_.file_offset() + position));
     }
-    return {position, static_cast<uint64_t>(vtable), size};
-  }
-
-  // 0 if the field is absent.
-  uint64_t field_position(const FileTable& table, size_t entry) const {
-    if (entry >= table.vtable_size) return 0;
-    const auto offset = file_.load<voffset_t>(table.vtable + entry, "a table's field list");
-    return offset == 0 ? 0 : table.position + offset;
+    return {static_cast<uint64_t>(vtable), size};
   }
 
   // A table of unknown type is copied without fields.
@@ -112,27 +111,36 @@ class Pager {
     const size_t vtable_size = kVtableHeadSize + sizeof(voffset_t) * field_count;
     const size_t vtable = append(vtable_size, sizeof(voffset_t));
     const size_t place = append(kHeadSize + sizeof position, kHeadSize);
+    // The copy's vtable starts as the file's, and copy_field() rewrites each entry.
+    file_.read(table.vtable, {&copy_[vtable], std::min<size_t>(vtable_size, table.vtable_size)},
+               "a table's field list");
     store(vtable, static_cast<voffset_t>(vtable_size));
     store(place, static_cast<soffset_t>(place - vtable));
     store(place + kHeadSize, position);
-    if (type) copy_fields(table, *type, {place, vtable});
+    if (type) copy_fields(position, *type, {place, vtable});
     return place;
   }
 
   // A table's own fields must lie together, so what they refer to comes afterwards.
-  void copy_fields(const FileTable& table, const TableType& type, CopiedTable copied) {
-    for (const reflection::Field* field : *type.fields()) {
-      const uint64_t position = field_position(table, field->offset());
-      if (position == 0 || field->deprecated()) continue;
-      const size_t size = flatbuffers::GetTypeSize(field->type()->base_type());
-      const size_t slot = append(size, size);
-      file_.read(position, {&copy_[slot], size}, field->name()->string_view());
-      store(copied.vtable + field->offset(), static_cast<voffset_t>(slot - copied.place));
-    }
-    for (const reflection::Field* field : *type.fields()) {
-      if (flatbuffers::IsScalar(field->type()->base_type())) continue;
-      if (slot_of(copied, field->offset()) != 0) copy_child(table, *field, copied);
-    }
+  void copy_fields(uint64_t position, const TableType& type, CopiedTable copied) {
+    const size_t first = children_.size();
+    for (const reflection::Field* field : *type.fields()) copy_field(position, *field, copied);
+    const size_t end = children_.size();
+    for (size_t index = first; index < end; ++index) copy_child(children_[index], copied);
+    children_.resize(first);
+  }
+
+  void copy_field(uint64_t table_position, const reflection::Field& field, CopiedTable copied) {
+    const size_t entry = copied.vtable + field.offset();
+    const auto offset = flatbuffers::ReadScalar<voffset_t>(&copy_[entry]);
+    if (offset == 0) return;
+    if (field.deprecated()) return store(entry, voffset_t{0});
+    const reflection::BaseType type = field.type()->base_type();
+    const size_t size = flatbuffers::GetTypeSize(type);
+    const size_t slot = append(size, size);
+    file_.read(table_position + offset, {&copy_[slot], size}, field.name()->string_view());
+    store(entry, static_cast<voffset_t>(slot - copied.place));
+    if (!flatbuffers::IsScalar(type)) children_.push_back({&field, table_position + offset, slot});
   }
 
   // 0 if the field is absent.
@@ -141,12 +149,12 @@ class Pager {
     return offset == 0 ? 0 : copied.place + offset;
   }
 
-  void copy_child(const FileTable& table, const reflection::Field& field, CopiedTable copied) {
+  void copy_child(Child child, CopiedTable copied) {
+    const reflection::Field& field = *child.field;
     const size_t depth = path_.size();
     path_.push_back({&field});
     try {
-      const uint64_t position = follow(field_position(table, field.offset()));
-      link(slot_of(copied, field.offset()), copy_object(position, field, copied));
+      link(child.slot, copy_object(follow(child.position), field, copied));
     } catch (const Error&) {
       if (field.name()->string_view() != tolerated_) throw;
       store(copied.vtable + field.offset(), voffset_t{0});
@@ -211,7 +219,8 @@ class Pager {
   std::string_view tolerated_;
   Bytes copy_;
   size_t used_ = 0;
-  std::vector<Step> path_;  // After an error, it leads to the fault.
+  std::vector<Child> children_;  // Of the tables along the path.
+  std::vector<Step> path_;       // After an error, it leads to the fault.
 };
 
 }  // namespace
