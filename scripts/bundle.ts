@@ -1,7 +1,7 @@
 // Bundles web/ and the WebAssembly module into dist/. scripts/build runs it.
 import fs from "node:fs";
 import path from "node:path";
-import { build, type InlineConfig, type Plugin } from "vite";
+import { build, type InlineConfig, type Plugin, type Rolldown } from "vite";
 import { appConstants, withPlaceholdersFilled, writeManifest } from "./lib/app.ts";
 import { noticesText, recordPackages } from "./lib/notices.ts";
 import { writeParts, writePartUrls } from "./lib/parts.ts";
@@ -69,10 +69,15 @@ const chunks = {
   codeSplitting: { groups: [{ name: "viewer", tags: ["$initial" as const] }] },
 };
 
+interface BundleOptions extends InlineConfig {
+  splitting?: Rolldown.OutputOptions;
+  format?: "iife";
+}
+
 async function bundle(
   input: string,
   name: string,
-  { isSplit, format, ...extra }: InlineConfig & { isSplit?: boolean; format?: "iife" } = {},
+  { splitting = { codeSplitting: false }, format, ...extra }: BundleOptions = {},
 ): Promise<void> {
   await build({
     configFile: false,
@@ -111,7 +116,7 @@ async function bundle(
           format,
           entryFileNames: name,
           assetFileNames: "page[extname]",
-          ...(isSplit ? chunks : { codeSplitting: false }),
+          ...splitting,
         },
       },
       ...extra.build,
@@ -121,7 +126,7 @@ async function bundle(
 
 writePartUrls();
 fs.rmSync(at("dist"), { recursive: true, force: true });
-await bundle("web/src/netloupe.ts", "netloupe.js", { isSplit: true });
+await bundle("web/src/netloupe.ts", "netloupe.js", { splitting: chunks });
 // It may run from a blob: URL, against which no name can be resolved.
 const fromMemory = { define: { "import.meta.url": '"netloupe:/"' } };
 await bundle("web/src/inline.ts", "inline.js", fromMemory);
@@ -135,6 +140,7 @@ await bundle("web/src/worker/main.ts", "netloupe-worker.js");
 await bundle("web/src/core/index.ts", "core.js");
 await bundle("web/src/page/head-start.ts", "head-start.js");
 await bundle("web/index.html", "page.js", {
+  splitting: { chunkFileNames: "page-[name].js" },
   publicDir: "public",
   plugins: [pageUsesWidget, withPlaceholdersFilled, withHeadStart(at("dist/head-start.js"))],
 });

@@ -43,13 +43,6 @@ class Pager {
     int64_t index = -1;
   };
 
-  // A field that refers to a string, a vector or a table.
-  struct Child {
-    const reflection::Field* field;
-    uint64_t position;
-    size_t slot;
-  };
-
   struct FileTable {
     uint64_t vtable;
     voffset_t vtable_size;
@@ -84,6 +77,11 @@ class Pager {
     std::memcpy(&copy_[place], &number, sizeof number);
   }
 
+  template <class Number>
+  Number load(size_t place) const {
+    return flatbuffers::ReadScalar<Number>(&copy_[place]);
+  }
+
   void link(size_t slot, size_t target) { store(slot, static_cast<uoffset_t>(target - slot)); }
 
   // Offsets only point forwards, so a file can't make a cycle.
@@ -111,7 +109,7 @@ class Pager {
     const size_t vtable_size = kVtableHeadSize + sizeof(voffset_t) * field_count;
     const size_t vtable = append(vtable_size, sizeof(voffset_t));
     const size_t place = append(kHeadSize + sizeof position, kHeadSize);
-    // The copy's vtable starts as the file's, and copy_field() rewrites each entry.
+    // The copy's vtable starts as the file's, and copy_fields() rewrites each entry.
     file_.read(table.vtable, {&copy_[vtable], std::min<size_t>(vtable_size, table.vtable_size)},
                "a table's field list");
     store(vtable, static_cast<voffset_t>(vtable_size));
@@ -123,38 +121,43 @@ class Pager {
 
   // A table's own fields must lie together, so what they refer to comes afterwards.
   void copy_fields(uint64_t position, const TableType& type, CopiedTable copied) {
-    const size_t first = children_.size();
-    for (const reflection::Field* field : *type.fields()) copy_field(position, *field, copied);
-    const size_t end = children_.size();
-    for (size_t index = first; index < end; ++index) copy_child(children_[index], copied);
-    children_.resize(first);
-  }
-
-  void copy_field(uint64_t table_position, const reflection::Field& field, CopiedTable copied) {
-    const size_t entry = copied.vtable + field.offset();
-    const auto offset = flatbuffers::ReadScalar<voffset_t>(&copy_[entry]);
-    if (offset == 0) return;
-    if (field.deprecated()) return store(entry, voffset_t{0});
-    const reflection::BaseType type = field.type()->base_type();
-    const size_t size = flatbuffers::GetTypeSize(type);
-    const size_t slot = append(size, size);
-    file_.read(table_position + offset, {&copy_[slot], size}, field.name()->string_view());
-    store(entry, static_cast<voffset_t>(slot - copied.place));
-    if (!flatbuffers::IsScalar(type)) children_.push_back({&field, table_position + offset, slot});
+    bool has_children = false;
+    for (const reflection::Field* field : *type.fields()) {
+      const size_t entry = copied.vtable + field->offset();
+      const auto offset = load<voffset_t>(entry);
+      store(entry, voffset_t{0});
+      if (offset == 0 || field->deprecated()) continue;
+      const reflection::BaseType base_type = field->type()->base_type();
+      const size_t size = flatbuffers::GetTypeSize(base_type);
+      const size_t slot = append(size, size);
+      store(entry, static_cast<voffset_t>(slot - copied.place));
+      if (flatbuffers::IsScalar(base_type)) {
+        file_.read(position + offset, {&copy_[slot], size}, field->name()->string_view());
+      } else {
+        store(slot, offset);  // For copy_child(), which puts the link in its place.
+        has_children = true;
+      }
+    }
+    if (!has_children) return;
+    for (const reflection::Field* field : *type.fields()) {
+      if (slot_of(copied, field->offset()) == 0) continue;
+      if (!flatbuffers::IsScalar(field->type()->base_type())) copy_child(position, *field, copied);
+    }
   }
 
   // 0 if the field is absent.
   size_t slot_of(CopiedTable copied, size_t entry) const {
-    const auto offset = flatbuffers::ReadScalar<voffset_t>(&copy_[copied.vtable + entry]);
+    const auto offset = load<voffset_t>(copied.vtable + entry);
     return offset == 0 ? 0 : copied.place + offset;
   }
 
-  void copy_child(Child child, CopiedTable copied) {
-    const reflection::Field& field = *child.field;
+  void copy_child(uint64_t table_position, const reflection::Field& field, CopiedTable copied) {
     const size_t depth = path_.size();
     path_.push_back({&field});
     try {
-      link(child.slot, copy_object(follow(child.position), field, copied));
+      const size_t slot = slot_of(copied, field.offset());
+      const uint64_t position = follow(table_position + load<voffset_t>(slot));
+      link(slot, copy_object(position, field, copied));
     } catch (const Error&) {
       if (field.name()->string_view() != tolerated_) throw;
       store(copied.vtable + field.offset(), voffset_t{0});
@@ -219,8 +222,7 @@ class Pager {
   std::string_view tolerated_;
   Bytes copy_;
   size_t used_ = 0;
-  std::vector<Child> children_;  // Of the tables along the path.
-  std::vector<Step> path_;       // After an error, it leads to the fault.
+  std::vector<Step> path_;  // After an error, it leads to the fault.
 };
 
 }  // namespace

@@ -42,6 +42,9 @@ constexpr const char* kFullTree = R"({
 
 constexpr flatbuffers::voffset_t kChildrenField = 4;
 constexpr flatbuffers::voffset_t kWeightsField = 8;
+constexpr flatbuffers::voffset_t kWideField = 14;
+constexpr flatbuffers::voffset_t kDeprecatedField = 20;
+constexpr flatbuffers::voffset_t kUnknownField = 80;
 
 class Flat : public ::testing::Test {
  protected:
@@ -118,6 +121,20 @@ TEST_F(Flat, RereadsATableAsAnotherType) {
   const flat::Image other = image.reread(&image.root<flatbuffers::Table>(), schema(), type);
   EXPECT_EQ(datum_text(flat::attributes_of(other, &other.root<flatbuffers::Table>(), type, model_)),
             "{size: 1}");
+}
+
+TEST_F(Flat, LeavesOutTheFieldsOfOlderAndNewerSchemas) {
+  flatbuffers::FlatBufferBuilder builder;
+  const flatbuffers::uoffset_t start = builder.StartTable();
+  builder.AddElement<int64_t>(kWideField, 4, 0);
+  builder.AddElement<int32_t>(kDeprecatedField, 5, 0);
+  builder.AddElement<int32_t>(kUnknownField, 6, 0);
+  const std::string file = finished(builder, builder.EndTable(start));
+  const flat::Image image(Range::of_text(file), schema(), model_.budget());
+  const auto& table = image.root<flatbuffers::Table>();
+  EXPECT_EQ(table.GetField<int64_t>(kWideField, 0), 4);
+  EXPECT_FALSE(table.CheckField(kDeprecatedField));
+  EXPECT_FALSE(table.CheckField(kUnknownField));
 }
 
 // Has the size of a large file, but fails if more than its start is read.

@@ -4,7 +4,6 @@ import type { NetloupeViewer } from "../netloupe.ts";
 import { syncAddress } from "./address.ts";
 import { actAsApp } from "./app.ts";
 import { PREFERENCES, rememberPreference, restorePreferences } from "./preferences.ts";
-import { warmUp } from "./warm-up.ts";
 
 const viewer = document.querySelector("netloupe-viewer") as NetloupeViewer;
 const picker = document.querySelector("input[type=file]") as HTMLInputElement;
@@ -15,7 +14,12 @@ const pairLink = document.querySelector("#sample-pair") as HTMLAnchorElement;
 restorePreferences(viewer);
 syncAddress(viewer);
 actAsApp(viewer);
-if (!viewer.src) warmUp(viewer);
+if (!viewer.src) {
+  const waiting = new AbortController();
+  viewer.addEventListener("progress", () => waiting.abort());
+  // The page works without it, and a visitor with a link need not download it.
+  import("./warm-up.ts").then(({ warmUp }) => warmUp(waiting.signal)).catch(() => {});
+}
 
 // The head start hides it from a link. It is needed again if that fails, or is cancelled.
 const restoreStartScreen = () => document.documentElement.classList.remove("opening-link");

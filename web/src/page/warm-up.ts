@@ -1,12 +1,12 @@
 // A browser runs code slowly the first time, and loads a font when it is first drawn. So while the
 // page waits for its user, a viewer that nobody sees opens the samples.
-import type { NetloupeViewer } from "../netloupe.ts";
 import { fontSpecimens } from "../picture/fonts.ts";
 
 const SAMPLES = ["sample.onnx", "sample.tflite"];
 
-/** It stops as soon as `viewer` has a model to open. */
-export async function warmUp(viewer: NetloupeViewer): Promise<void> {
+/** The signal says that the user has a model to open. */
+export async function warmUp(signal: AbortSignal): Promise<void> {
+  if (signal.aborted) return;
   const unseen = document.createElement("netloupe-viewer");
   unseen.style.height = "100%";
   const holder = document.createElement("div");
@@ -19,7 +19,7 @@ export async function warmUp(viewer: NetloupeViewer): Promise<void> {
     unseen.close();
     holder.remove();
   };
-  viewer.addEventListener("progress", end, { once: true });
+  signal.addEventListener("abort", end);
   try {
     for (const sample of SAMPLES) await unseen.open(sample);
   } catch {
