@@ -58,6 +58,11 @@ Dataflow::Dataflow(const Model& model, GraphId graph)
     nodes_[id].pinned |=
         graph_.order_only || !node.subgraphs.empty() || !node.control_inputs.empty();
     for (const NodeId earlier : node.control_inputs) nodes_[earlier].pinned = true;
+    // A value that several nodes write has no single source to look through to.
+    for_each_value(node.outputs, [&](ValueId result) {
+      const NodeId first_writer = graph_.values[result].producer;
+      if (first_writer != id) nodes_[id].pinned = nodes_[first_writer].pinned = true;
+    });
   }
 
   for (const NodeId id : order_) {

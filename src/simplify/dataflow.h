@@ -28,7 +28,8 @@ class Dataflow {
   // Topological. Nodes in or behind a cycle come last.
   const std::vector<NodeId>& order() const { return order_; }
   NodeKind kind(NodeId node) const { return nodes_[node].kind; }
-  // Whether it may join other layers in a box: it has no subgraph and no control edge.
+  // Whether it may join other layers in a box: it has no subgraph and no control edge, and no other
+  // node writes its results.
   bool can_merge(NodeId node) const { return !nodes_[node].pinned; }
   // How many of its inputs are not constant.
   uint32_t variable_inputs(NodeId node) const { return nodes_[node].variable_inputs; }

@@ -128,6 +128,19 @@ TEST(PlantedFaults, AnUnknownOperatorEqualsOnlyItself) {
   EXPECT_THAT(Compared(network(1), network(2)).findings(), ElementsAre("custom: level"));
 }
 
+TEST(PlantedFaults, AreFoundWhereTwoNodesWriteTheWeights) {
+  const auto network = [](int64_t dilation) {
+    OnnxNetwork net;
+    net.op("Identity", {net.random({4, 4, 3, 3})}, "", "weights");
+    const std::string other = net.random({4, 4, 3, 3});
+    net.append(onnx::node("Identity", "second", {other}, {"weights"}));
+    const std::string dilations = onnx::ints_attribute("dilations", {dilation, dilation});
+    return net.finish({net.op("Conv", {net.input({1, 4, 8, 8}), "weights"}, dilations, "conv")});
+  };
+  EXPECT_THAT(Compared(network(1), network(1)).findings(), IsEmpty());
+  EXPECT_THAT(Compared(network(1), network(2)).findings(), ::testing::Contains("conv: dilations"));
+}
+
 TEST(PlantedFaults, AreFoundInSubgraphs) {
   const auto network = [](float slope) {
     const auto branch = [](const std::string& type, const std::string& name,

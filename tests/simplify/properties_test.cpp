@@ -49,6 +49,15 @@ class RandomNetwork : public OnnxNetwork {
     return finish({values_.back(), any()});
   }
 
+  Model grow_with_values_written_twice() {
+    values_ = {input({1, 4, 4, 4}), random({4, 1, 1})};
+    for (int count = 0; count < 25; ++count) {
+      add_something();
+      if (dice_() % 4 == 0) op("Identity", {any()}, "", values_.back());
+    }
+    return finish({values_.back()});
+  }
+
  private:
   std::string any() {
     const size_t reach = dice_() % 4 == 0 ? values_.size() : std::min<size_t>(values_.size(), 3);
@@ -118,6 +127,14 @@ TEST(SimplifiedGraphs, HoldEveryNodeOnceWhereTheFileHasACycle) {
   for (uint32_t seed = 0; seed < 50; ++seed) {
     SCOPED_TRACE(seed);
     const Model model = RandomNetwork(seed).grow(true);
+    expect_every_node_once(model.graphs[0], simplify::simplify(model, 0));
+  }
+}
+
+TEST(SimplifiedGraphs, HoldEveryNodeOnceWhereValuesAreWrittenTwice) {
+  for (uint32_t seed = 0; seed < 50; ++seed) {
+    SCOPED_TRACE(seed);
+    const Model model = RandomNetwork(seed).grow_with_values_written_twice();
     expect_every_node_once(model.graphs[0], simplify::simplify(model, 0));
   }
 }

@@ -66,6 +66,13 @@ TEST_F(Simplify, AResultThatIsUsedTwiceEndsItsBox) {
               ElementsAre("Conv", "Relu", "Tanh"));
 }
 
+TEST_F(Simplify, AValueThatTwoNodesWriteIsNoConstant) {
+  op("Identity", {random({4, 4, 3, 3})}, "", "weights");
+  op("Neg", {random({4, 4, 3, 3})}, "", "weights");
+  EXPECT_THAT(labels(finish({op("Conv", {image_, "weights"})})),
+              ::testing::UnorderedElementsAre("Identity", "Neg", "Conv"));
+}
+
 TEST_F(Simplify, QuantisingPairsBecomeTheTypesOfEdgesAndWeights) {
   const std::string stored = tensor(kInt8, {4, 4, 1, 1}, std::vector<int8_t>(16, 3));
   const std::string filter = op("DequantizeLinear", {stored, scalar(0.25)});
